@@ -1,0 +1,74 @@
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+ARCHIVE = unwind-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+# Without inlining, and with a lazier collector, typescript-go builds in half the time and
+# checks programs just as fast.
+export GOFLAGS := -buildvcs=false -gcflags=github.com/microsoft/typescript-go/internal/...=-l
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
+
+.PHONY: run build binary page toolchain test test-tools lint format test-go test-page load bench install dist clean
+.NOTPARALLEL:
+
+run: build
+	bin/unwind serve $(ARGS)
+
+build: toolchain binary
+	bin/unwind warm
+
+binary: page
+	@echo "==> Building bin/unwind (the first build takes a few minutes)"
+	GOGC=400 go build -ldflags '-X main.version=$(VERSION)' -o bin/unwind ./cmd/unwind
+
+page: node_modules/.package-lock.json
+	npm run --if-present build
+
+toolchain:
+	@scripts/install.sh toolchain
+
+node_modules/.package-lock.json: package-lock.json
+	@echo "==> Installing the page's npm packages"
+	npm ci
+
+test: test-tools build lint test-go test-page
+
+test-tools:
+	@scripts/install.sh oracle browser postgres linter
+
+lint: node_modules/.package-lock.json
+	@scripts/install.sh linter
+	golangci-lint run
+	npm run lint
+	tsc -p compiler/runtime
+	tsc -p .
+
+format: node_modules/.package-lock.json
+	gofmt -w cmd compiler sandbox static web
+	npm run format
+
+test-go:
+	go test -v -timeout 20m ./...
+
+test-page:
+	npm run --if-present test
+
+# Fifty clients for a minute, while workers are killed at random.
+load: build
+	go test -v -count 1 -tags load -run TestLoad ./cmd/unwind
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/unwind "$(DESTDIR)$(PREFIX)/bin/unwind"
+
+dist: binary
+	rm -rf dist/$(ARCHIVE)
+	mkdir -p dist/$(ARCHIVE)/scripts
+	cp -R bin/unwind README.md LICENSE docs dist/$(ARCHIVE)
+	cp scripts/install.sh dist/$(ARCHIVE)/scripts
+	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	rm -rf dist/$(ARCHIVE)
+	@echo "==> dist/$(ARCHIVE).tar.gz"
+
+clean:
+	rm -rf bin dist static/dist
