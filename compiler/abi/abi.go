@@ -1,0 +1,149 @@
+// Package abi holds the numbers that the compiler, the runtime and every engine agree on: how a
+// value is boxed, where things are in memory, and the layout of the few cells that generated
+// code reads without calling the runtime. docs/runtime.md explains them.
+package abi
+
+import "math"
+
+// A value is a double unless its high 32 bits are a tag. The low 32 bits are then its payload.
+const (
+	TagBase      = 0xFFFFFFF0
+	TagUndefined = 0
+	TagNull      = 1
+	TagBoolean   = 2
+	TagHole      = 3 // no value: an uninitialised binding, a gap in an array, a finished iterator
+	TagString    = 4 // this tag and those above it carry the address of a cell
+	TagSymbol    = 5
+	TagObject    = 6
+	TagCell      = 7 // a cell that programs never see, such as an environment
+)
+
+// The boxed constants.
+const (
+	Undefined uint64 = (TagBase + TagUndefined) << 32
+	Null      uint64 = (TagBase + TagNull) << 32
+	False     uint64 = (TagBase + TagBoolean) << 32
+	True      uint64 = False | 1
+	Hole      uint64 = (TagBase + TagHole) << 32
+	NaN       uint64 = 0x7FF8 << 48
+)
+
+// BoxNumber boxes a double. Every NaN becomes the same one, so that the engines agree to the bit.
+func BoxNumber(x float64) uint64 {
+	if math.IsNaN(x) {
+		return NaN
+	}
+	return math.Float64bits(x)
+}
+
+// IsNumber reports whether a boxed value is a double.
+func IsNumber(bits uint64) bool { return bits>>32 < TagBase }
+
+// The address map, which is the same on every engine. All addresses are below 2 GiB.
+const (
+	ExnPending = 0x1_0000 // i32: an exception is in flight (strategy check)
+	ExnLine    = 0x1_0004 // i32: the source line of the last throw that was not a rethrow
+	ExnValue   = 0x1_0008 // value: the exception in flight; whoever catches it clears it
+	ExnOrigin  = 0x1_0010 // value: what was thrown at ExnLine; not a root, so only compare it
+
+	EngineArea  = 0x1_1000 // each engine's own, up to Args
+	Args        = 0x40_0000
+	MaxArgs     = 0x2_0000
+	ShadowStack = 0x50_0000 // grows up, to RuntimeData
+	RuntimeData = 0xD0_0000 // the runtime's descriptor, globals, constants and caches
+	StaticHeap  = 0xE0_0000 // the cells that the runtime makes before its snapshot
+	ProgramData = 0x100_0000
+)
+
+// MaxDepth is the call depth at which a RangeError is thrown. A large frame counts more than once.
+const MaxDepth = 14000
+
+// Offsets in a module's descriptor, which lies at RuntimeData or ProgramData. Each field is an i32.
+const (
+	DescRootsStart  = 0 // value globals and string slots: 8-byte words that the collector marks
+	DescRootsEnd    = 4
+	DescStringSlots = 8  // where the interned string constants go, one value each
+	DescStringTexts = 12 // the address of each constant's text
+	DescStringCount = 16
+	DescCachesStart = 20 // inline caches, which start as zeros
+	DescCachesEnd   = 24
+	DescMain        = 28 // the function info of the module's top level
+	DescFlags       = 32
+	DescFilename    = 36 // a text
+	DescSource      = 40 // a text, which is empty for IR input
+	DescEnd         = 44 // the first address after the module's data
+	DescMemoryLimit = 48 // bytes of heap
+	DescSize        = 56
+
+	DescFlagGCStress = 1
+)
+
+// A text is constant UTF-16 outside the heap: an i32 length, then the code units.
+const (
+	TextLength = 0
+	TextUnits  = 4
+)
+
+// CacheSize is the size in bytes of one instruction's inline cache.
+const CacheSize = 32
+
+// Offsets in a function info, the constant part of a closure. Each field is an i32.
+const (
+	InfoCode   = 0 // a code id, which is the same on every engine
+	InfoFlags  = 4
+	InfoLength = 8
+	InfoName   = 12 // the address of the string slot that holds the name
+	InfoSize   = 16
+)
+
+// The flags of a function info.
+const (
+	FuncConstructor = 1 << iota // `new` may call it
+	FuncClass                   // it makes its own `this`, and only `new` may call it
+	FuncDerived
+	FuncGenerator
+	FuncAsync
+	FuncNewTarget // it runs `new.target` on entry
+)
+
+// Offsets in environments and coroutine frames. Fields are 8-byte words that start as holes. One
+// of a machine type is stored zero-extended, so that the collector takes it for a number.
+const (
+	EnvParent = 8
+	EnvFields = 16
+
+	FrameState  = 8  // i32: resume point << 2 | a Suspend kind
+	FrameCode   = 12 // i32: the code id of the resume function
+	FrameParent = 16 // value: in a task, the caller's frame
+	FrameResult = 24 // value: in a task, what replaces the callee's result, or a hole
+	FrameFields = 32
+)
+
+// Why a resume function returned: the low two bits of its frame's state.
+const (
+	SuspendDone     = 0
+	SuspendYield    = 1
+	SuspendAwait    = 2 // also a task's suspension
+	SuspendDelegate = 3 // yield*: the value is already an iterator result
+)
+
+// How a coroutine is resumed, and which method of an iterator is called.
+const (
+	ResumeNext   = 0
+	ResumeThrow  = 1
+	ResumeReturn = 2
+)
+
+// The pending completion of a finally block. Each break or continue has a code from CompletionJump.
+const (
+	CompletionNormal = 0
+	CompletionThrow  = 1
+	CompletionReturn = 2
+	CompletionJump   = 3
+)
+
+// Exit statuses that the runtime itself gives.
+const (
+	ExitRefused = 65
+	ExitLimit   = 124
+)
