@@ -78,7 +78,8 @@ type Module struct {
 	Layouts  []*Layout
 	Funcs    []*Func
 
-	lastID int
+	lastID  int
+	symbols *namer
 }
 
 // NewModule returns a module with no functions.
@@ -112,6 +113,8 @@ type Field struct {
 	Name   string
 	Type   Type
 	Init   uint64 // for a global, the bits that it starts with
+
+	settled string
 }
 
 // Add appends a field.
@@ -127,6 +130,8 @@ type Slot struct {
 	Num  int // its index in Func.Slots
 	Name string
 	Type Type
+
+	settled string
 }
 
 // Block is a basic block or, before flatten, a region of the instruction that is its Parent.
@@ -138,6 +143,8 @@ type Block struct {
 	Parent *Instr
 	Instrs []*Instr
 	Preds  []*Block // in flat IR, as of the last Func.Renumber or Func.ComputePreds
+
+	settled string
 }
 
 // Instr is an instruction and the value that it makes. Constants are instructions in no block,
@@ -165,6 +172,8 @@ type Instr struct {
 	Index  int    // a width, a root, a handler, a state or a count
 	Bits   uint64 // a constant's bits, zero-extended
 	Text   string // a string constant in WTF-8, words for an error message, or a return's class
+
+	settled string // the Name, once Func.Settle has made it unique
 }
 
 // Flags are facts that passes have established about one instruction.

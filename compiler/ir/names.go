@@ -1,0 +1,136 @@
+package ir
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// namer hands out names that are unique in one scope: total, total.1, total.2, and 1, 2, 3 for
+// what has no name.
+type namer struct {
+	taken map[string]bool
+	next  map[string]int
+}
+
+func newNamer(size int) *namer {
+	return &namer{taken: make(map[string]bool, size), next: map[string]int{}}
+}
+
+// claim takes exactly the given name, if it is free.
+func (n *namer) claim(name string) bool {
+	if n.taken[name] {
+		return false
+	}
+	n.taken[name] = true
+	return true
+}
+
+func (n *namer) fresh(hint string) string {
+	stem := Stem(strings.Map(func(r rune) rune {
+		if isNameRune(r) {
+			return r
+		}
+		return '_'
+	}, hint))
+	if stem != "" {
+		if n.claim(stem) {
+			return stem
+		}
+		stem += "."
+	}
+	for {
+		n.next[stem]++
+		if name := stem + strconv.Itoa(n.next[stem]); n.claim(name) {
+			return name
+		}
+	}
+}
+
+func isNameRune(r rune) bool {
+	return r == '_' || r == '$' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// Stem returns a name without the number that makes it unique. It is empty for a bare number.
+func Stem(name string) string {
+	stem := strings.TrimRight(name, "0123456789")
+	if stem == "" {
+		return ""
+	}
+	if cut, ok := strings.CutSuffix(stem, "."); ok && stem != name {
+		return cut
+	}
+	return name
+}
+
+func (m *Module) symbol(hint string) string {
+	if m.symbols == nil {
+		m.symbols = newNamer(len(m.Funcs))
+		m.symbols.claim(GlobalsName)
+		for _, f := range m.Funcs {
+			m.symbols.claim(f.Name)
+		}
+		for _, l := range m.Layouts {
+			m.symbols.claim(l.Name)
+		}
+	}
+	return m.symbols.fresh(hint)
+}
+
+// name is a name and the last unique name that its owner was given.
+type name struct{ current, settled *string }
+
+// settle makes names unique. What had its name before keeps it, so that two stages compare well.
+func settle(names []name) {
+	n := newNamer(len(names))
+	var rest []name
+	for _, each := range names {
+		if *each.current == "" || *each.current != *each.settled || !n.claim(*each.current) {
+			rest = append(rest, each)
+		}
+	}
+	for _, each := range rest {
+		*each.current = n.fresh(*each.current)
+		*each.settled = *each.current
+	}
+}
+
+// Settle renumbers the function and gives its values, blocks and slots unique names.
+func (f *Func) Settle() {
+	f.Renumber()
+	names := make([]name, 0, f.NumInstrs)
+	for _, param := range f.Params {
+		names = append(names, name{&param.Name, &param.settled})
+	}
+	for instr := range f.AllInstrs() {
+		if instr.Type != Void {
+			names = append(names, name{&instr.Name, &instr.settled})
+		}
+	}
+	settle(names)
+	names = names[:0]
+	for b := range f.AllBlocks() {
+		names = append(names, name{&b.Name, &b.settled})
+	}
+	settle(names)
+	names = names[:0]
+	for _, slot := range f.Slots {
+		names = append(names, name{&slot.Name, &slot.settled})
+	}
+	settle(names)
+}
+
+// Settle settles every function, and gives the fields of each layout their indices and unique names.
+func (m *Module) Settle() {
+	for _, f := range m.Funcs {
+		f.Settle()
+	}
+	for _, l := range append([]*Layout{m.Globals}, m.Layouts...) {
+		names := make([]name, len(l.Fields))
+		for n, field := range l.Fields {
+			field.Index = n
+			names[n] = name{&field.Name, &field.settled}
+		}
+		settle(names)
+	}
+}
