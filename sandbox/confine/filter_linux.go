@@ -16,7 +16,7 @@ const noSuchCall = seccomp.ActionErrno | seccomp.Action(unix.ENOSYS)
 // Landlock leaves nothing to execute but the program again, under the same restrictions.
 var programCalls = []string{
 	"execve", "exit", "exit_group", "write", "writev",
-	"brk", "mmap", "mremap", "munmap", "mprotect", "madvise",
+	"brk", "mremap", "munmap", "mprotect", "madvise",
 	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack",
 	"getpid", "gettid", "set_tid_address", "futex", "getrandom", "clock_gettime", "uname",
 }
@@ -34,6 +34,8 @@ func programFilter(emulated bool) seccomp.Filter {
 		Action: seccomp.ActionAllow,
 		Names:  slices.Clone(programCalls),
 		NamesWithCondtions: []seccomp.NameWithConditions{
+			// Shared memory can be hidden from the resident size that the pool watches.
+			when("mmap", argument(3, seccomp.BitsNotSet, unix.MAP_SHARED)),
 			// It may signal itself, as abort does, and read its own limits.
 			when("kill", argument(0, seccomp.Equal, pid)),
 			when("tgkill", argument(0, seccomp.Equal, pid)),

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"syscall"
 )
 
 // Available says why this host cannot confine native programs, or returns nil if it can.
@@ -16,6 +17,7 @@ func Available() error { return errors.New("confinement needs Linux") }
 func Self(ctx context.Context, args ...string) *exec.Cmd {
 	path, err := os.Executable()
 	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{}
 	if err != nil {
 		cmd.Err = err
 	}

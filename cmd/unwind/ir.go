@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"unwind/sandbox"
+)
+
+func irCommand() *cobra.Command {
+	var request sandbox.EmitRequest
+	cmd := &cobra.Command{
+		Use:   "ir FILE",
+		Short: "Print a program's IR, control-flow graphs, LLVM IR or assembly",
+		Example: `  unwind ir program.ts --after finally
+  unwind ir program.ts --after ssa > program.uir
+  unwind ir program.ts --after flatten --emit dot --func main | dot -Tsvg > main.svg
+  unwind ir program.ts --emit asm --target aarch64 -O2`,
+	}
+	cmd.Flags().StringVar(&request.After, "after", "", "print the program after this `pass` (default: the last)")
+	cmd.Flags().StringVar(&request.Emit, "emit", sandbox.FormIR, "what to print: ir, dot, llvm or asm")
+	cmd.Flags().StringVar(&request.Target, "target", "", "for llvm and asm: wasm (default), x86-64 or aarch64")
+	cmd.Flags().StringVar(&request.Func, "func", "", "print only the function with this `name`")
+	complete(cmd, "after", sandbox.PassNames()...)
+	complete(cmd, "emit", sandbox.Forms()...)
+	complete(cmd, "target", sandbox.CompiledTargets()...)
+	return programCommand(cmd, func(in invocation) error {
+		request.Program = in.program
+		response, err := sandbox.Emit.Stream(cmd.Context(), in.pool, request, in.streams())
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprint(cmd.OutOrStdout(), response.Text); err != nil {
+			return err
+		}
+		return in.conclude(response.Outcome)
+	})
+}
+
+func passesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "passes",
+		Short:   "List the passes, in order",
+		Example: `  for pass in $(unwind passes); do unwind run program.ts --after "$pass"; done`,
+		Args:    cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			for _, name := range sandbox.PassNames() {
+				fmt.Fprintln(cmd.OutOrStdout(), name)
+			}
+		},
+	}
+}

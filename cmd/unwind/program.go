@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"unwind/compiler"
+	"unwind/sandbox"
+	"unwind/web/repro"
+)
+
+// invocation is what a command that compiles has to work with.
+type invocation struct {
+	cmd     *cobra.Command
+	pool    *sandbox.Pool
+	program sandbox.Program
+	repro   repro.Document // zero unless FILE was a repro
+}
+
+// streams sends a job's output to the terminal. Only the program writes to standard output.
+func (in invocation) streams() sandbox.Streams {
+	return sandbox.Streams{Stdout: in.cmd.OutOrStdout(), Stderr: in.cmd.ErrOrStderr(), Notes: in.cmd.ErrOrStderr()}
+}
+
+// conclude reports an outcome, and returns the error that gives its exit status.
+func (in invocation) conclude(outcome sandbox.Outcome) error {
+	outcome.Explain(in.cmd.ErrOrStderr())
+	return exitStatus(outcome.ExitStatus())
+}
+
+// localLimits are wider than a server's, because the machine is the user's own.
+func localLimits() sandbox.Limits {
+	return sandbox.Limits{
+		Source:        16 << 20,
+		CompileTime:   time.Minute,
+		CompileMemory: 4 << 30,
+		RunTime:       time.Minute,
+		Memory:        sandbox.DefaultLimits().Memory,
+	}
+}
+
+// programCommand completes a command that compiles its one argument.
+func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Command {
+	var options compiler.Options
+	var filename string
+	workers := sandbox.Config{Limits: localLimits(), Queue: 1 << 10, Debug: os.Stderr}
+
+	flags := cmd.Flags()
+	flags.StringVar(&options.EH, "eh", "", "how exceptions are lowered: check (default), sjlj or table")
+	flags.StringVar(&options.Finally, "finally", "", "how finally is lowered: dispatch (default) or duplicate")
+	flags.IntVarP(&options.Opt, "opt", "O", 0, "LLVM's optimisation level: -O0 (default) or -O2")
+	flags.StringVar(&options.Inject, "inject", "", "put this `fault` from the gallery into its pass")
+	flags.StringVar(&filename, "filename", "", "the `name` to compile FILE under, whose extension chooses the language")
+	flags.BoolVar(&workers.Unconfined, "unconfined", false, "run native programs with your own rights")
+	addLimitFlags(flags, &workers.Limits)
+	complete(cmd, "eh", "check", "sjlj", "table")
+	complete(cmd, "finally", "dispatch", "duplicate")
+	complete(cmd, "opt", "0", "2")
+	complete(cmd, "inject", faultNames()...)
+
+	cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\n" +
+		"FILE is TypeScript (.ts), JavaScript (.js), the IR of any stage (.uir), a repro file,\n" +
+		"a link that carries its program, or - for standard input."
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("expected one FILE, and got %d", len(args))
+		}
+		return checkLimits(workers.Limits)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		document, err := readProgram(args[0], cmd.InOrStdin(), workers.Limits)
+		if err != nil {
+			return err
+		}
+		in := invocation{cmd: cmd, program: document.Program}
+		if document.Format != 0 {
+			in.repro = document
+		}
+		in.program.Filename = cmp.Or(filename, in.program.Filename)
+		in.program.Options = overridden(in.program.Options, options, flags.Changed)
+		in.pool = sandbox.NewPool(workers)
+		defer in.pool.Close()
+		return run(in)
+	}
+	return cmd
+}
+
+// overridden returns a repro's options, but for those given as flags.
+func overridden(saved, flags compiler.Options, given func(flag string) bool) compiler.Options {
+	saved.EH, saved.Finally = cmp.Or(flags.EH, saved.EH), cmp.Or(flags.Finally, saved.Finally)
+	if given("opt") {
+		saved.Opt = flags.Opt
+	}
+	if given("inject") {
+		saved.Inject = flags.Inject
+	}
+	return saved
+}
+
+// readProgram reads FILE. A plain source file becomes a document with no format.
+func readProgram(name string, stdin io.Reader, limits sandbox.Limits) (repro.Document, error) {
+	if strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
+		document, err := repro.ParseLink(name)
+		return document, refusal("the link", err)
+	}
+	text, err := readFile(name, stdin, limits.Source)
+	if err != nil {
+		return repro.Document{}, sandbox.BadRequest("%v", err)
+	}
+	if !limits.Source.Allows(len(text)) {
+		return repro.Document{}, limits.Exceeded(sandbox.LimitSource)
+	}
+	document, err := repro.Parse(text)
+	if !errors.Is(err, repro.ErrNotRepro) || strings.EqualFold(filepath.Ext(name), ".json") {
+		return document, refusal(name, err)
+	}
+	if name == "-" {
+		name = sandbox.DefaultFilename
+	}
+	return repro.Document{Program: sandbox.Program{Source: string(text), Filename: name}}, nil
+}
+
+// readFile reads no more than it takes to know that a file is past the limit.
+func readFile(name string, stdin io.Reader, limit sandbox.Size) ([]byte, error) {
+	reader := stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		reader = file
+	}
+	if limit != 0 {
+		reader = io.LimitReader(reader, int64(limit)+1)
+	}
+	return io.ReadAll(reader)
+}
+
+// refusal reports a repro that cannot be read, as a source with a syntax error would be.
+func refusal(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	fmt.Fprintf(os.Stderr, "unwind: %s: %v\n", name, err)
+	return exitStatus(sandbox.ExitRefused)
+}
+
+func faultNames() (names []string) {
+	for _, fault := range compiler.Faults() {
+		names = append(names, fault.Name)
+	}
+	return names
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"unwind/sandbox"
+)
+
+func runCommand() *cobra.Command {
+	var request sandbox.RunRequest
+	cmd := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Compile a program and run it",
+		Example: `  unwind run program.ts
+  unwind run program.ts --target aarch64 --eh table -O2
+  unwind run program.ts --after ssa
+  echo 'console.log(6 * 7)' | unwind run - --timeout 1s`,
+	}
+	cmd.Flags().StringVar(&request.Target, "target", "", "the engine: vm, wasm (default), x86-64 or aarch64")
+	cmd.Flags().StringVar(&request.After, "after", "", "run the IR after this `pass`, on the VM")
+	cmd.Flags().BoolVar(&request.GCStress, "gc-stress", false, "collect garbage at every allocation")
+	complete(cmd, "target", sandbox.Targets()...)
+	complete(cmd, "after", sandbox.PassNames()...)
+	return programCommand(cmd, func(in invocation) error {
+		request.Program = in.program
+		if request.After == "" {
+			request.Target = cmp.Or(request.Target, in.repro.Target, sandbox.TargetWasm)
+		}
+		response, err := sandbox.RunStreamed(cmd.Context(), in.pool, request, in.streams())
+		if errors.As(err, new(*sandbox.UnavailableError)) {
+			return fmt.Errorf("%w\n'unwind doctor' says more, and --target vm needs nothing", err)
+		}
+		if err != nil {
+			return err
+		}
+		return exitStatus(response.ExitCode)
+	})
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"unwind/sandbox"
+	"unwind/static"
+	"unwind/web"
+	"unwind/web/store"
+)
+
+// serveFlags holds the flags that are not fields of web.Config as they stand.
+type serveFlags struct {
+	addr, database      string
+	hosts, proxies      []string
+	logFormat, logLevel string
+	config              web.Config
+}
+
+func serveCommand() *cobra.Command {
+	f := &serveFlags{config: web.Config{Version: version, Files: static.Files()}}
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the playground and its API",
+		Long: "Serve the playground and its API.\n\n" +
+			"Each flag can also be set in the environment: UNWIND_ADDR for --addr, UNWIND_MAX_SOURCE\n" +
+			"for --max-source, and so on. A flag wins over its variable.",
+		Example: `  unwind serve
+  unwind serve --addr 0.0.0.0:8080 --public-host unwind.example.edu --trusted-proxy 10.0.0.0/8
+  UNWIND_DATABASE=postgres://unwind@db/unwind unwind serve`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := f.resolve(cmd.Flags()); err != nil {
+				return sandbox.BadRequest("%v", err)
+			}
+			defer f.config.Shares.Close()
+			return f.serve(cmd)
+		},
+	}
+	f.register(cmd.Flags())
+	complete(cmd, "log-format", "text", "json")
+	complete(cmd, "log-level", "debug", "info", "warn", "error")
+	return cmd
+}
+
+func (f *serveFlags) register(flags *pflag.FlagSet) {
+	config, workers := &f.config, &f.config.Workers
+	flags.StringVar(&f.addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on")
+	flags.StringVar(&f.database, "database", "", "a SQLite file or a postgres:// URL (default ~/.local/share/unwind/shares.db)")
+	flags.StringSliceVar(&f.hosts, "public-host", nil, "a host `name` or origin under which the server is reached; links use the first")
+	flags.StringSliceVar(&f.proxies, "trusted-proxy", nil, "an address or `network` whose X-Forwarded-For is believed")
+	flags.StringVar(&f.logFormat, "log-format", "text", "text or json")
+	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
+	flags.IntVar(&workers.Workers, "workers", sandbox.DefaultWorkers(), "how many jobs run at once")
+	flags.IntVar(&workers.Spare, "spare-workers", 2, "how many workers are kept warm when there is nothing to do")
+	flags.IntVar(&workers.Queue, "queue", 128, "how many jobs may wait")
+	flags.DurationVar(&workers.QueueWait, "queue-timeout", 20*time.Second, "how long a job may wait")
+	flags.Float64Var(&config.Requests.PerSecond, "rate", 100, "API requests a second from one address; 0 for no limit")
+	flags.IntVar(&config.Requests.Burst, "burst", 1000, "API requests at once from one address")
+	flags.Float64Var(&config.NewShares.PerSecond, "share-rate", 0.5, "new links a second from one address; 0 for no limit")
+	flags.IntVar(&config.NewShares.Burst, "share-burst", 300, "new links at once from one address")
+	workers.Limits = sandbox.DefaultLimits()
+	addLimitFlags(flags, &workers.Limits)
+}
+
+// resolve checks the flags and completes the configuration.
+func (f *serveFlags) resolve(flags *pflag.FlagSet) (err error) {
+	if err := readEnvironment(flags); err != nil {
+		return err
+	}
+	config, workers := &f.config, f.config.Workers
+	if workers.Workers < 1 || min(workers.Spare, workers.Queue) < 0 || workers.QueueWait < 0 {
+		return errors.New("--workers must be positive, and --spare-workers, --queue and --queue-timeout cannot be negative")
+	}
+	if min(config.Requests.PerSecond, config.NewShares.PerSecond) < 0 || min(config.Requests.Burst, config.NewShares.Burst) < 1 {
+		return errors.New("a rate cannot be negative, and a burst must be positive")
+	}
+	if err := checkLimits(workers.Limits); err != nil {
+		return err
+	}
+	if config.PublicHosts, err = parseAll(f.hosts, web.ParsePublicHost); err != nil {
+		return err
+	}
+	if config.TrustedProxies, err = parseAll(f.proxies, web.ParseProxy); err != nil {
+		return err
+	}
+	if config.Log, err = newLogger(f.logFormat, f.logLevel); err != nil {
+		return err
+	}
+	if f.database == "" {
+		if f.database, err = store.DefaultLocation(); err != nil {
+			return err
+		}
+	}
+	config.Shares, err = store.Open(f.database)
+	return err
+}
+
+func (f *serveFlags) serve(cmd *cobra.Command) error {
+	listener, err := net.Listen("tcp", f.addr)
+	if err != nil {
+		return sandbox.BadRequest("%v\nChoose another address with --addr or UNWIND_ADDR.", err)
+	}
+	defer listener.Close()
+	server, err := web.New(f.config)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Unwind is serving on http://%s\n", &address)
+	return server.Serve(cmd.Context(), listener)
+}
+
+func parseAll[T any](texts []string, parse func(string) (T, error)) (values []T, err error) {
+	for _, text := range texts {
+		value, err := parse(text)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+func newLogger(format, levelName string) (*slog.Logger, error) {
+	var level slog.Level
+	if level.UnmarshalText([]byte(levelName)) != nil {
+		return nil, fmt.Errorf("--log-level must be debug, info, warn or error, not %q", levelName)
+	}
+	options := &slog.HandlerOptions{Level: level}
+	switch format {
+	case "text":
+		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
+	}
+	return nil, fmt.Errorf("--log-format must be text or json, not %q", format)
+}

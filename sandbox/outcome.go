@@ -1,0 +1,142 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"unwind/compiler"
+)
+
+// Program is what every request starts with.
+type Program struct {
+	Source   string           `json:"source"`
+	Filename string           `json:"filename,omitempty" doc:"Its extension chooses the language: .ts (the default), .js or .uir."`
+	Options  compiler.Options `json:"options,omitzero"`
+}
+
+const (
+	// DefaultFilename is the name of a program that was given none.
+	DefaultFilename = "main.ts"
+	maxFilename     = 4096
+)
+
+// Validate reports a request that no compile could satisfy. A request with more fields
+// to check overrides it, and calls it.
+func (p Program) Validate() error {
+	if len(p.Filename) > maxFilename || strings.ContainsFunc(p.Filename, unicode.IsControl) {
+		return fmt.Errorf("filename must have at most %d bytes and no control characters", maxFilename)
+	}
+	_, err := p.Options.Normalize()
+	return err
+}
+
+func (p *Program) program() *Program { return p }
+
+// The fates of a program.
+const (
+	StatusOK            = "ok" // it compiled, and was not asked to run
+	StatusExited        = "exited"
+	StatusRefused       = "refused"
+	StatusLimit         = "limit"
+	StatusInternalError = "internal-error"
+)
+
+// The exit statuses that stand for a fate other than the program's own.
+const (
+	ExitUsage       = 64
+	ExitRefused     = 65
+	ExitUnavailable = 69
+	ExitInternal    = 70
+	ExitLimit       = 124
+)
+
+// Outcome is what every response starts with. When a worker is killed or crashes,
+// it is all that the response holds.
+type Outcome struct {
+	Status      string                `json:"status" enum:"ok,exited,refused,limit,internal-error"`
+	Message     string                `json:"message,omitempty" doc:"Why the program was refused, stopped or lost."`
+	Limit       string                `json:"limit,omitempty" doc:"The name of the limit that was hit."`
+	Diagnostics []compiler.Diagnostic `json:"diagnostics"`
+	Failure     *Failure              `json:"failure,omitempty" doc:"Where a pass crashed or made invalid IR."`
+}
+
+// Failure locates an internal error.
+type Failure struct {
+	Pass     string `json:"pass"`
+	Function string `json:"function,omitempty"`
+	Line     int    `json:"line,omitempty"`
+}
+
+// ExitStatus returns the status that stands for the outcome, or 0 if nothing went wrong.
+func (o Outcome) ExitStatus() int {
+	return map[string]int{StatusRefused: ExitRefused, StatusLimit: ExitLimit, StatusInternalError: ExitInternal}[o.Status]
+}
+
+// Fail records an error as the program's fate: a limit if it is one, and otherwise an internal error.
+func (o *Outcome) Fail(err error) {
+	o.Status, o.Message = StatusInternalError, err.Error()
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		o.Status, o.Limit = StatusLimit, limit.Limit
+	}
+}
+
+// Explain writes the line that says what went wrong, unless nothing did or the diagnostics say it.
+func (o Outcome) Explain(w io.Writer) {
+	if o.ExitStatus() != 0 && !o.hasErrors() {
+		fmt.Fprintln(w, messagePrefix+o.Message)
+	}
+}
+
+func (o Outcome) hasErrors() bool {
+	return slices.ContainsFunc(o.Diagnostics, func(d compiler.Diagnostic) bool { return d.Severity == compiler.SeverityError })
+}
+
+func (o *Outcome) outcome() *Outcome { return o }
+
+func outcomeOf(result *compiler.Result) Outcome {
+	outcome := Outcome{Status: StatusOK, Diagnostics: result.Diagnostics}
+	for _, d := range result.Diagnostics {
+		if d.Severity != compiler.SeverityError {
+			continue
+		}
+		outcome.Status = StatusRefused
+		outcome.Message = fmt.Sprintf("%s:%d:%d: %s", result.Filename, d.Line, d.Column, d.Message)
+		if d.Limit {
+			outcome.Status, outcome.Limit = StatusLimit, LimitNesting
+		}
+		return outcome
+	}
+	if f := result.Failure; f != nil {
+		outcome.Fail(f)
+		outcome.Failure = &Failure{Pass: f.Pass, Function: f.Func, Line: f.Line}
+	}
+	return outcome
+}
+
+// RequestError is a request's own fault, such as the name of a pass that does not exist.
+type RequestError struct{ Message string }
+
+func (e *RequestError) Error() string { return e.Message }
+
+// BadRequest returns a RequestError.
+func BadRequest(format string, args ...any) error {
+	return &RequestError{fmt.Sprintf(format, args...)}
+}
+
+// UnavailableError means that this host lacks what a request needs: a tool, or confinement.
+type UnavailableError struct{ Message string }
+
+func (e *UnavailableError) Error() string { return e.Message }
+
+var (
+	// ErrBusy means that the queue is full, or that the job waited in it too long.
+	ErrBusy = errors.New("every worker is busy and the queue is full")
+	// ErrWorkerLost means that something outside the pool killed the job's worker.
+	ErrWorkerLost = errors.New("the worker process was killed from outside")
+	// ErrClosed means that the pool has shut down.
+	ErrClosed = errors.New("the workers have shut down")
+)

@@ -1,0 +1,44 @@
+package sandbox
+
+import "unwind/sandbox/confine"
+
+// The engines that a program can run on.
+const (
+	TargetVM      = "vm"
+	TargetWasm    = "wasm"
+	TargetX86     = "x86-64"
+	TargetAArch64 = "aarch64"
+)
+
+// Targets returns the names of all engines.
+func Targets() []string { return []string{TargetVM, TargetWasm, TargetX86, TargetAArch64} }
+
+// CompiledTargets returns the engines that run what llc made.
+func CompiledTargets() []string { return Targets()[1:] }
+
+// CheckTarget reports a name that is neither an engine's nor empty.
+func CheckTarget(target string) error { return checkChoice("target", target, Targets()) }
+
+// Available says why programs cannot run on a target here, or returns nil if they can.
+func (p *Pool) Available(target string) error { return available(target, p.config.Unconfined) }
+
+// DefaultTarget is Wasm, or the VM on a host without LLVM.
+func (p *Pool) DefaultTarget() string {
+	if p.Available(TargetWasm) != nil {
+		return TargetVM
+	}
+	return TargetWasm
+}
+
+func available(target string, unconfined bool) error {
+	if err := toolsFor(target); err != nil {
+		return classify(err)
+	}
+	if target == TargetVM || target == TargetWasm || unconfined {
+		return nil
+	}
+	if err := confine.Available(); err != nil {
+		return &UnavailableError{"native programs are not run, because they cannot be confined: " + err.Error()}
+	}
+	return nil
+}

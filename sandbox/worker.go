@@ -1,0 +1,98 @@
+package sandbox
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"unwind/sandbox/confine"
+)
+
+const (
+	workerArgument = "__worker"
+	// The pipes are not the standard streams, so that a stray print cannot corrupt a frame.
+	ordersDescriptor, repliesDescriptor = 3, 4
+
+	// maxStack makes runaway recursion in the compiler fail well inside the memory limit.
+	maxStack = 256 << 20
+	// gcPercent trades memory for latency during a job; an idle worker gives the memory back.
+	gcPercent = 300
+	trimDelay = 3 * time.Second
+)
+
+// Main turns the process into a worker, or into the launcher of a confined program, if it was
+// started as one. Otherwise it returns.
+func Main() {
+	confine.Main()
+	if len(os.Args) != 2 || os.Args[1] != workerArgument {
+		return
+	}
+	if err := work(); !errors.Is(err, io.EOF) {
+		fmt.Fprintln(os.Stderr, "worker:", err)
+		os.Exit(ExitInternal)
+	}
+	os.Exit(0)
+}
+
+// work serves jobs, one at a time, until the pool closes its pipe.
+func work() error {
+	syscall.CloseOnExec(ordersDescriptor)
+	syscall.CloseOnExec(repliesDescriptor)
+	orders := bufio.NewReader(os.NewFile(ordersDescriptor, "orders"))
+	replies := os.NewFile(repliesDescriptor, "replies")
+	debug.SetMaxStack(maxStack)
+	debug.SetGCPercent(gcPercent)
+	if err := confineWorker(); err != nil {
+		return err
+	}
+	trim := time.AfterFunc(trimDelay, debug.FreeOSMemory)
+	cache := new(compileCache)
+	for {
+		head, err := readFrame(orders, 0)
+		if err != nil {
+			return err
+		}
+		trim.Stop()
+		source, err := readFrame(orders, 0)
+		if err != nil {
+			return err
+		}
+		job := &Job{replies: replies, cache: cache}
+		if err := json.Unmarshal(head.payload, &job.order); err != nil {
+			return err
+		}
+		if limit := job.order.Limits.CompileMemory; limit != 0 {
+			debug.SetMemoryLimit(int64(limit) * 3 / 4) // Garbage must not count against a program.
+		}
+		job.reply(handlers[job.order.Operation](job, job.order.Request, string(source.payload)))
+		trim.Reset(trimDelay)
+	}
+}
+
+// reply ends a job with a handler's results.
+func (j *Job) reply(response any, err error) {
+	if wire, ok := asWireError(classify(err)); ok {
+		encoded, _ := json.Marshal(wire) // It holds only strings.
+		j.send(frameError, encoded)
+		return
+	}
+	if err != nil {
+		responseOutcome(response).Fail(err)
+	}
+	encoded, err := json.Marshal(response)
+	if err == nil && !j.Limits().Dump.Allows(len(encoded)) {
+		err = j.Limits().Exceeded(LimitDump)
+	}
+	if err != nil {
+		var outcome Outcome
+		outcome.Fail(err)
+		encoded, _ = json.Marshal(outcome) // Likewise.
+	}
+	j.send(frameResult, encoded)
+}

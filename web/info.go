@@ -1,0 +1,76 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"unwind/compiler"
+	"unwind/sandbox"
+)
+
+type info struct {
+	Version       string           `json:"version"`
+	Passes        []compiler.Pass  `json:"passes"`
+	Faults        []compiler.Fault `json:"faults"`
+	Targets       []targetInfo     `json:"targets"`
+	DefaultTarget string           `json:"defaultTarget"`
+	Limits        limitsInfo       `json:"limits" doc:"Zero means no limit."`
+}
+
+type targetInfo struct {
+	Name      string `json:"name"`
+	Available bool   `json:"available"`
+	Reason    string `json:"reason,omitempty" doc:"What is missing, and how to get it."`
+}
+
+type limitsInfo struct {
+	SourceBytes        sandbox.Size `json:"sourceBytes"`
+	CompileSeconds     float64      `json:"compileSeconds"`
+	CompileMemoryBytes sandbox.Size `json:"compileMemoryBytes"`
+	RunSeconds         float64      `json:"runSeconds"`
+	MemoryBytes        sandbox.Size `json:"memoryBytes"`
+	OutputBytes        sandbox.Size `json:"outputBytes"`
+	DumpBytes          sandbox.Size `json:"dumpBytes"`
+}
+
+func (s *Server) info(*http.Request, none) (info, error) {
+	limits := s.pool.Limits()
+	response := info{
+		Version: s.config.Version, Passes: compiler.Passes(), Faults: compiler.Faults(), DefaultTarget: s.pool.DefaultTarget(),
+		Limits: limitsInfo{
+			SourceBytes: limits.Source, CompileSeconds: limits.CompileTime.Seconds(), CompileMemoryBytes: limits.CompileMemory,
+			RunSeconds: limits.RunTime.Seconds(), MemoryBytes: limits.Memory, OutputBytes: limits.Output, DumpBytes: limits.Dump,
+		},
+	}
+	for _, name := range sandbox.Targets() {
+		target := targetInfo{Name: name, Available: true}
+		if err := s.pool.Available(name); err != nil {
+			target = targetInfo{Name: name, Reason: err.Error()}
+		}
+		response.Targets = append(response.Targets, target)
+	}
+	return response, nil
+}
+
+type health struct {
+	Status   string `json:"status"`
+	Database string `json:"database"`
+}
+
+// health reports on the database. Only the strict form fails without it: a server that has lost
+// its database still compiles, so restarting it or routing around it would make things worse.
+func (s *Server) health(strict bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), 800*time.Millisecond) // Probes wait a second.
+		defer cancel()
+		status, report := http.StatusOK, health{Status: "ok", Database: "ok"}
+		if s.config.Shares.Check(ctx) != nil {
+			report = health{Status: "degraded", Database: "unavailable"}
+			if strict {
+				status = http.StatusServiceUnavailable
+			}
+		}
+		writeJSON(w, status, "application/json", report)
+	}
+}

@@ -1,0 +1,74 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"unwind/sandbox"
+)
+
+// endpoints is the whole API. Both the router and the OpenAPI document are made from it.
+//
+// To serve a new operation, define it with sandbox.Define and add one job line here. Its request
+// and response types become the schemas; `doc` and `enum` struct tags describe their fields.
+func (s *Server) endpoints() []endpoint {
+	return []endpoint{
+		job(s, "/compile", "Compile a program, and return its diagnostics and stages", sandbox.Compile.Call),
+		job(s, "/run", "Run a program on one engine", sandbox.RunCaptured),
+		job(s, "/emit", "Print one stage as IR, Graphviz, LLVM IR or assembly", sandbox.Emit.Call),
+		job(s, "/build", "Make a WASI command or a static ELF file", sandbox.Build.Call),
+
+		route(http.MethodPost, "/shares", "Make a short link", http.StatusCreated, s.createShare),
+		route(http.MethodGet, "/shares/{id}", "Read a share, which is also a repro file", http.StatusOK, s.getShare),
+		route(http.MethodDelete, "/shares/{id}", "Delete a share, with its token", http.StatusNoContent, s.deleteShare),
+		route(http.MethodGet, "/info", "List this server's passes, faults, engines and limits", http.StatusOK, s.info),
+	}
+}
+
+const apiRoot = "/api/v1"
+
+func (s *Server) routes() (http.Handler, error) {
+	files, err := loadAssets(s.config.Files)
+	if err != nil {
+		return nil, err
+	}
+	sameOrigin, err := s.sameOrigin()
+	if err != nil {
+		return nil, err
+	}
+	router := chi.NewRouter()
+	router.Use(s.observe, securityHeaders, s.expectedHost, sameOrigin, middleware.GetHead, middleware.Compress(1))
+	router.NotFound(files.serveFile)
+	router.MethodNotAllowed(methodNotAllowed(router))
+
+	router.Get("/healthz", s.health(false))
+	router.Get("/readyz", s.health(true))
+	router.Get("/metrics", s.metrics.handler().ServeHTTP)
+	router.Get("/", files.servePage)
+	router.With(allowFraming).Get("/embed", files.servePage)
+
+	limited := router.With(s.rateLimit(newLimiter(s.config.Requests)))
+	limited.Get("/s/{id}", s.sharePage(files))
+	limited.With(allowFraming).Get("/embed/{id}", s.sharePage(files))
+	endpoints := s.endpoints()
+	for _, e := range endpoints {
+		limited.Method(e.method, apiRoot+e.path, s.handle(e))
+	}
+	limited.Get(apiRoot+"/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, "application/json", describeAPI(s.config.Version, endpoints))
+	})
+	return router, nil
+}
+
+func methodNotAllowed(router chi.Routes) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, r.URL.Path) {
+				w.Header().Add("Allow", method)
+			}
+		}
+		newProblem(http.StatusMethodNotAllowed, "This path does not take that method.").write(w)
+	}
+}
