@@ -8,7 +8,7 @@ export GOFLAGS := -buildvcs=false -gcflags=github.com/microsoft/typescript-go/in
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 
-.PHONY: run build binary page toolchain test test-tools lint format test-go test-page load bench install dist clean
+.PHONY: run build binary page toolchain test test-tools lint format test-go test-page test-packages load bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -52,6 +52,10 @@ test-go:
 
 test-page:
 	npm run --if-present test
+
+# The archive and the installed binary, from a fresh clone that is then deleted.
+test-packages:
+	scripts/test-packages.sh
 
 # Fifty clients for a minute, while workers are killed at random.
 load: build
