@@ -232,7 +232,7 @@ var opGroups = []opGroup{
 			"Writes through the prototype of a method's home: the home, a key, the receiver, a value."},
 		{OpCheckNew, "check.new", "value", calls, ImmText, "opCheckNew",
 			"Throws a TypeError if `new.target` shows that the named class was called without `new`."},
-		{OpCreateThis, "create.this", "value -> value", calls | Cached, 0, "opCreateThis",
+		{OpCreateThis, "create.this", "value -> value", calls, 0, "opCreateThis",
 			"Makes the instance for `new.target`."},
 		{OpCheckSuper, "check.super", "value", calls, 0, "opCheckSuper",
 			"Throws a ReferenceError unless `this` is still a hole, as it is before the first `super()`."},

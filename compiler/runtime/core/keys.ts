@@ -1,0 +1,242 @@
+// Everything that goes through all of an object's keys: listing, copying, freezing and for...in.
+
+import {
+  arrayPush,
+  CELL_COUNT,
+  CONFIGURABLE,
+  capacityOf,
+  cellAt,
+  defineOwn,
+  denseLength,
+  ENTRY_DETAILS,
+  ENTRY_KEY,
+  ENUMERABLE,
+  elementAt,
+  elementsOf,
+  entryAt,
+  hasFlag,
+  hasProperty,
+  isArray,
+  isDictionary,
+  isHole,
+  isNull,
+  isNullish,
+  isPrivateName,
+  isUndefined,
+  KIND_STRING,
+  keyToValue,
+  kindOf,
+  makeSparse,
+  materialize,
+  newArray,
+  newRecord,
+  OBJECT_FROZEN_LENGTH,
+  OBJECT_OVERFLOW,
+  OBJECT_SPARSE,
+  opObject,
+  ownFlags,
+  PLAIN,
+  prototypeOf,
+  RECORD_DATA,
+  readFound,
+  reshape,
+  SHAPE_COUNT,
+  SHAPE_DETAILS,
+  SHAPE_KEY,
+  SHAPE_PARENT,
+  setElementAt,
+  setFlag,
+  shapeChain,
+  shapeOf,
+  slotOf,
+  stringLength,
+  TABLE_USED,
+  TRAIT_FIXED,
+  toKey,
+  toObject,
+  traitsOf,
+  vectorAt,
+  WRITABLE,
+} from "./index.ts";
+
+export const KEYS_STRINGS = 1;
+export const KEYS_SYMBOLS = 2;
+export const KEYS_ENUMERABLE = 4;
+export const KEYS_NO_INDICES = 8;
+
+/** An array of own keys: indices in rising order, then strings and then symbols as they were added. */
+export function ownKeys(object: value, which: i32): value {
+  materialize(object);
+  const keys = newArray(loadI32(shapeOf(object), SHAPE_COUNT));
+  const required: i32 = (which & KEYS_ENUMERABLE) !== 0 ? ENUMERABLE : 0;
+  if ((which & KEYS_STRINGS) !== 0) {
+    if ((which & KEYS_NO_INDICES) === 0) pushIndices(keys, object, required);
+    if (required === 0 && isArray(object)) arrayPush(keys, "length");
+    pushKeysOfTag(keys, object, TAG_STRING, required);
+  }
+  if ((which & KEYS_SYMBOLS) !== 0) pushKeysOfTag(keys, object, TAG_SYMBOL, required);
+  return keys;
+}
+
+const TAG_OF_INDICES = -1;
+
+export function pushIndices(keys: value, object: value, required: i32): void {
+  if (kindOf(object) === KIND_STRING) {
+    for (let i: i32 = 0; i < stringLength(slotOf(object, 0)); i++) arrayPush(keys, i);
+  }
+  for (let i: i32 = 0; i < capacityOf(object); i++) if (!isHole(elementAt(object, i))) arrayPush(keys, i);
+  if (!hasFlag(object, OBJECT_SPARSE)) return;
+  pushKeysOfTag(keys, object, TAG_OF_INDICES, required);
+  sortNumbers(elementsOf(keys), denseLength(keys));
+}
+
+function pushKeysOfTag(keys: value, object: value, tag: i32, required: i32): void {
+  if (isDictionary(object)) {
+    const table = cellAt(object, OBJECT_OVERFLOW);
+    for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {
+      const entry = entryAt(table, i);
+      if ((loadI32(entry, ENTRY_DETAILS) & required) === required) pushIfTagged(keys, loadValue(entry, ENTRY_KEY), tag);
+    }
+    return;
+  }
+  const chain = shapeChain(object);
+  for (let i: i32 = 0; i < loadI32(chain, CELL_COUNT); i++) {
+    const shape = vectorAt(chain, i);
+    if ((loadI32(shape, SHAPE_DETAILS) & required) === required) pushIfTagged(keys, loadValue(shape, SHAPE_KEY), tag);
+  }
+}
+
+function pushIfTagged(keys: value, key: value, tag: i32): void {
+  if (isNumber(key) ? tag === TAG_OF_INDICES : tagOf(key) === tag && !isPrivateName(key)) arrayPush(keys, key);
+}
+
+/** Heapsort, on doubles in memory. */
+function sortNumbers(numbers: ptr, count: i32): void {
+  for (let i = (count >> 1) - 1; i >= 0; i--) siftNumber(numbers, i, count, loadF64(numbers, i << 3));
+  for (let end = count - 1; end > 0; end--) {
+    const last = loadF64(numbers, end << 3);
+    storeF64(numbers, end << 3, loadF64(numbers, 0));
+    siftNumber(numbers, 0, end, last);
+  }
+}
+
+function siftNumber(numbers: ptr, from: i32, count: i32, x: f64): void {
+  let at = from;
+  for (let child = at * 2 + 1; child < count; child = at * 2 + 1) {
+    if (child + 1 < count && loadF64(numbers, (child + 1) << 3) > loadF64(numbers, child << 3)) child++;
+    if (loadF64(numbers, child << 3) <= x) break;
+    storeF64(numbers, at << 3, loadF64(numbers, child << 3));
+    at = child;
+  }
+  storeF64(numbers, at << 3, x);
+}
+
+// Each level is the flags that it takes from every property.
+export const LEVEL_FIXED = 0;
+export const LEVEL_SEALED = CONFIGURABLE;
+export const LEVEL_FROZEN = CONFIGURABLE | WRITABLE;
+
+export function restrict(object: value, level: i32): void {
+  if (level !== LEVEL_FIXED && capacityOf(object) !== 0) makeSparse(object);
+  if (level === LEVEL_FROZEN) setFlag(object, OBJECT_FROZEN_LENGTH);
+  reshape(object, prototypeOf(object), traitsOf(object) | TRAIT_FIXED, level);
+  if (!isDictionary(object)) return;
+  const table = cellAt(object, OBJECT_OVERFLOW);
+  for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {
+    const entry = entryAt(table, i);
+    if (isPrivateName(loadValue(entry, ENTRY_KEY))) continue;
+    storeI32(entry, ENTRY_DETAILS, loadI32(entry, ENTRY_DETAILS) & ~level);
+  }
+}
+
+export function isRestricted(object: value, level: i32): boolean {
+  if ((traitsOf(object) & TRAIT_FIXED) === 0) return false;
+  const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    if ((ownFlags(object, elementAt(keys, i)) & level) !== 0) return false;
+  }
+  return true;
+}
+
+function isOwnEnumerable(object: value, key: value): boolean {
+  const flags = ownFlags(object, key);
+  return flags >= 0 && (flags & ENUMERABLE) !== 0;
+}
+
+function listsKey(keys: value, key: value): boolean {
+  for (let i: i32 = 0; i < denseLength(keys); i++) if (sameBits(elementAt(keys, i), key)) return true;
+  return false;
+}
+
+/** `excluded` is an array of keys, or `undefined`. */
+function copyProperties(target: value, source: value, excluded: value): void {
+  if (isNullish(source)) return;
+  const from = toObject(source);
+  const keys = ownKeys(from, KEYS_STRINGS | KEYS_SYMBOLS);
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    const key = elementAt(keys, i);
+    if (!isUndefined(excluded) && listsKey(excluded, key)) continue;
+    if (isOwnEnumerable(from, key)) defineOwn(target, key, readFound(from, ownFlags(from, key)), PLAIN);
+  }
+}
+
+export function opObjectSpread(target: value, source: value): void {
+  copyProperties(target, source, undefined);
+}
+
+export function opObjectRest(source: value, excluded: value): value {
+  for (let i: i32 = 0; i < denseLength(excluded); i++) {
+    const key = toKey(elementAt(excluded, i));
+    setElementAt(excluded, i, key);
+  }
+  const rest = opObject(0);
+  copyProperties(rest, source, excluded);
+  return rest;
+}
+
+// The record of a for...in.
+const FOR_IN_POSITION = 8;
+const FOR_IN_OBJECT = RECORD_DATA;
+const FOR_IN_KEYS = RECORD_DATA + 8;
+
+function isShadowed(object: value, holder: value, key: value): boolean {
+  for (let nearer = object; !sameBits(nearer, holder); nearer = prototypeOf(nearer)) {
+    if (ownFlags(nearer, key) >= 0) return true;
+  }
+  return false;
+}
+
+function hasEnumerableKeys(object: value): boolean {
+  if (isDictionary(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING) return true;
+  for (let shape = shapeOf(object); loadI32(shape, SHAPE_PARENT) !== 0; shape = loadI32(shape, SHAPE_PARENT)) {
+    if ((loadI32(shape, SHAPE_DETAILS) & ENUMERABLE) !== 0) return true;
+  }
+  return false;
+}
+
+export function opKeysOpen(v: value): value {
+  const object = isNullish(v) ? opObject(0) : toObject(v);
+  const keys = ownKeys(object, KEYS_STRINGS | KEYS_ENUMERABLE);
+  for (let holder = prototypeOf(object); !isNull(holder) && !isNullish(v); holder = prototypeOf(holder)) {
+    if (!hasEnumerableKeys(holder)) continue;
+    const inherited = ownKeys(holder, KEYS_STRINGS | KEYS_ENUMERABLE);
+    for (let i: i32 = 0; i < denseLength(inherited); i++) {
+      if (!isShadowed(object, holder, elementAt(inherited, i))) arrayPush(keys, elementAt(inherited, i));
+    }
+  }
+  const record = newRecord(2);
+  storeValue(record, FOR_IN_OBJECT, object);
+  storeValue(record, FOR_IN_KEYS, keys);
+  return record;
+}
+
+/** Skips the keys that have been deleted since the loop began. */
+export function opKeysNext(record: value): value {
+  const keys = loadValue(record, FOR_IN_KEYS);
+  for (let i = loadI32(record, FOR_IN_POSITION); i < denseLength(keys); i++) {
+    storeI32(record, FOR_IN_POSITION, i + 1);
+    const key = elementAt(keys, i);
+    if (hasProperty(loadValue(record, FOR_IN_OBJECT), key)) return keyToValue(key);
+  }
+  return hole;
+}

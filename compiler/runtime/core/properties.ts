@@ -1,0 +1,332 @@
+// Reading and writing properties as the language defines it, and the operations with computed keys.
+
+import {
+  ACCESS_SET,
+  ACCESSOR,
+  addProperty,
+  arrayPrototype,
+  arrayPush,
+  booleanPrototype,
+  call0,
+  call1,
+  capacityOf,
+  charCodeAt,
+  checkExtensible,
+  createDataProperty,
+  deleteProperty,
+  denseLength,
+  describe,
+  elementAt,
+  expectComputedKey,
+  flatten,
+  foundAt,
+  getNamed,
+  globalObject,
+  hasFlag,
+  intern,
+  isCallable,
+  isFastArray,
+  isHole,
+  isNull,
+  isNullish,
+  isObject,
+  isString,
+  isSymbol,
+  isUndefined,
+  KEYED_CACHE,
+  MAX_INDEX,
+  MAX_KEYED_PROPERTIES,
+  numberPrototype,
+  OBJECT_SPARSE,
+  objectPrototype,
+  opToInt32,
+  opTypeof,
+  ownFlags,
+  PLAIN,
+  parseIndex,
+  prototypeOf,
+  referenceErrorPrototype,
+  refuseIfMissing,
+  refuseIfPrototypeKey,
+  SHAPE_COUNT,
+  STRING_KEY,
+  setElementAt,
+  shapeOf,
+  stringLength,
+  stringPrototype,
+  symbolPrototype,
+  throwError,
+  throwTypeError,
+  toObject,
+  toPrimitive,
+  toStringValue,
+  unitString,
+  vectorAt,
+  WRITABLE,
+  writeFound,
+  writeNamed,
+} from "./index.ts";
+
+/** Converts any value to a key. @inline */
+export function toKey(v: value): value {
+  return isString(v) && hasFlag(v, STRING_KEY) ? v : convertToKey(v);
+}
+
+function convertToKey(v: value): value {
+  if (isNumber(v)) {
+    const index = unsignedToF64(opToInt32(asNumber(v)));
+    if (index === asNumber(v) && index <= MAX_INDEX) return index;
+  }
+  const primitive = opToKey(v);
+  if (isSymbol(primitive)) return primitive;
+  const flat = flatten(toStringValue(primitive));
+  const index = parseIndex(flat);
+  if (index >= 0) return index;
+  return intern(flat);
+}
+
+export function keyToValue(key: value): value {
+  return isNumber(key) ? toStringValue(key) : key;
+}
+
+/** @inline */
+export function opToKey(v: value): value {
+  return isObject(v) ? toPrimitive(v, "string") : v;
+}
+
+/** The object at which a lookup starts, for a value that is neither `null` nor `undefined`. */
+export function lookupStart(v: value): value {
+  if (isObject(v)) return v;
+  if (isString(v)) return stringPrototype;
+  if (isNumber(v)) return numberPrototype;
+  return isSymbol(v) ? symbolPrototype : booleanPrototype;
+}
+
+/** Reads the property that `ownFlags` has just found, through its getter if it has one. */
+export function readFound(receiver: value, flags: i32): value {
+  const v = loadValue(foundAt, 0);
+  return (flags & ACCESSOR) === 0 ? v : callGetter(v, receiver);
+}
+
+export function callGetter(pair: value, receiver: value): value {
+  const getter = vectorAt(pair, 0);
+  return isUndefined(getter) ? undefined : call0(getter, receiver);
+}
+
+/** Looks along a prototype chain as `ownFlags` looks in one object. */
+export function inheritedFlags(start: value, key: value): i32 {
+  for (let holder = start; !isNull(holder); holder = prototypeOf(holder)) {
+    const flags = ownFlags(holder, key);
+    if (flags >= 0) return flags;
+  }
+  return -1;
+}
+
+/** The value of an own or inherited data property, found without running any code. */
+export function peekProperty(object: value, key: value): value {
+  const flags = inheritedFlags(object, key);
+  return flags < 0 || (flags & ACCESSOR) !== 0 ? undefined : loadValue(foundAt, 0);
+}
+
+export function getFrom(start: value, key: value, receiver: value): value {
+  const flags = inheritedFlags(start, key);
+  if (flags >= 0) return readFound(receiver, flags);
+  refuseIfMissing(start, key);
+  return undefined;
+}
+
+export function getProperty(v: value, key: value): value {
+  if (!isNumber(key)) return getNamed(v, key, KEYED_CACHE);
+  if (isNullish(v)) throwNullishAccess(v, key, "read", "reading");
+  if (isString(v) && asNumber(key) < stringLength(v)) return unitString(charCodeAt(v, toI32(asNumber(key))));
+  return getFrom(lookupStart(v), key, v);
+}
+
+export function hasProperty(object: value, key: value): boolean {
+  if (inheritedFlags(object, key) >= 0) return true;
+  refuseIfMissing(object, key);
+  return false;
+}
+
+/** @cold */
+export function throwNullishAccess(v: value, key: value, verb: value, action: value): never {
+  const which = isObject(key) ? "" : ` (${action} '${describe(key)}')`;
+  throwTypeError(`Cannot ${verb} properties of ${describe(v)}${which}`);
+}
+
+/** @cold */
+export function throwReadOnly(receiver: value, key: value): never {
+  const type = isCallable(receiver) ? "function" : opTypeof(receiver);
+  throwTypeError(`Cannot assign to read only property '${describe(key)}' of ${type} '${describe(receiver)}'`);
+}
+
+/** @cold */
+export function throwUndeletable(object: value, key: value): never {
+  throwTypeError(`Cannot delete property '${describe(key)}' of ${describe(object)}`);
+}
+
+/** Assigns as strict code does. The lookup begins at `start`, and the property ends up on `receiver`. */
+function setFrom(start: value, key: value, v: value, receiver: value): void {
+  for (let holder = start; !isNull(holder); holder = prototypeOf(holder)) {
+    const flags = ownFlags(holder, key);
+    if (flags < 0) continue;
+    if ((flags & ACCESSOR) !== 0) {
+      const setter = vectorAt(loadValue(foundAt, 0), 1);
+      if (isUndefined(setter)) {
+        throwTypeError(`Cannot set property ${describe(key)} of ${describe(receiver)} which has only a getter`);
+      }
+      call1(setter, receiver, v);
+      return;
+    }
+    if ((flags & WRITABLE) === 0) throwReadOnly(receiver, key);
+    break;
+  }
+  if (!isObject(receiver)) {
+    throwTypeError(`Cannot create property '${describe(key)}' on ${opTypeof(receiver)} '${describe(receiver)}'`);
+  }
+  const own = ownFlags(receiver, key);
+  if (own >= 0) {
+    if ((own & WRITABLE) === 0) throwReadOnly(receiver, key);
+    writeFound(receiver, key, v);
+    return;
+  }
+  refuseIfPrototypeKey(start, key);
+  checkExtensible(receiver, key);
+  addProperty(receiver, key, v, PLAIN);
+}
+
+export function setUncached(target: value, key: value, v: value): void {
+  if (isNullish(target)) throwNullishAccess(target, key, "set", "setting");
+  setFrom(isString(target) ? toObject(target) : lookupStart(target), key, v, target);
+}
+
+export function setProperty(target: value, key: value, v: value): void {
+  if (isNumber(key) || !isObject(target)) {
+    setUncached(target, key, v);
+    return;
+  }
+  if (loadI32(shapeOf(target), SHAPE_COUNT) >= MAX_KEYED_PROPERTIES && ownFlags(target, key) < 0) {
+    expectComputedKey(target, key);
+  }
+  writeNamed(target, key, v, KEYED_CACHE, ACCESS_SET);
+}
+
+/** @inline */
+export function opGetIndex(v: value, index: i32): value {
+  if (isObject(v) && unsignedLess(index, capacityOf(v))) {
+    const element = elementAt(v, index);
+    if (!isHole(element)) return element;
+  }
+  return getIndexSlowly(v, index);
+}
+
+/** @cold */
+function getIndexSlowly(v: value, index: i32): value {
+  if (isString(v) && unsignedLess(index, stringLength(v))) return unitString(charCodeAt(v, index));
+  return getKeySlowly(v, index);
+}
+
+/** @inline */
+export function opSetIndex(target: value, index: i32, v: value): void {
+  if (isObject(target) && unsignedLess(index, capacityOf(target)) && !isHole(elementAt(target, index))) {
+    setElementAt(target, index, v);
+  } else {
+    setIndexSlowly(target, index, v);
+  }
+}
+
+/** Fills a gap or appends without looking at the prototypes, while they can have no say in it. @cold */
+function setIndexSlowly(target: value, index: i32, v: value): void {
+  if (isFastArray(target) && !hasFlag(arrayPrototype, OBJECT_SPARSE) && !hasFlag(objectPrototype, OBJECT_SPARSE)) {
+    if (index === denseLength(target)) {
+      arrayPush(target, v);
+      return;
+    }
+    if (unsignedLess(index, denseLength(target))) {
+      setElementAt(target, index, v);
+      return;
+    }
+  }
+  setKeySlowly(target, index, v);
+}
+
+/** @inline */
+export function opGetKey(v: value, key: value): value {
+  // Any other value is a NaN when read as a double, and so equals no integer.
+  const x = asNumber(key);
+  const index = toI32(x);
+  return toF64(index) === x ? opGetIndex(v, index) : getKeySlowly(v, key);
+}
+
+/** @cold */
+function getKeySlowly(v: value, key: value): value {
+  if (isNullish(v)) throwNullishAccess(v, key, "read", "reading");
+  return getProperty(v, toKey(key));
+}
+
+/** @inline */
+export function opSetKey(target: value, key: value, v: value): void {
+  const x = asNumber(key);
+  const index = toI32(x);
+  if (toF64(index) === x) opSetIndex(target, index, v);
+  else setKeySlowly(target, key, v);
+}
+
+/** @cold */
+function setKeySlowly(target: value, key: value, v: value): void {
+  if (isNullish(target)) throwNullishAccess(target, key, "set", "setting");
+  setProperty(target, toKey(key), v);
+}
+
+export function opDefineKey(object: value, key: value, v: value): void {
+  createDataProperty(object, toKey(key), v);
+}
+
+export function opDelete(target: value, name: value): boolean {
+  const object = toObject(target);
+  const key = toKey(name);
+  if (!deleteProperty(object, key)) throwUndeletable(object, key);
+  return true;
+}
+
+export function opIn(key: value, object: value): boolean {
+  if (!isObject(object)) {
+    throwTypeError(`Cannot use 'in' operator to search for '${describe(key)}' in ${describe(object)}`);
+  }
+  return hasProperty(object, toKey(key));
+}
+
+/** @inline */
+export function opCheckObject(v: value): void {
+  if (isNullish(v)) throwNotDestructurable(v);
+}
+
+/** @cold */
+function throwNotDestructurable(v: value): never {
+  throwTypeError(`Cannot destructure '${describe(v)}' as it is ${describe(v)}.`);
+}
+
+export function opSuperGet(home: value, key: value, receiver: value): value {
+  const start = prototypeOf(home);
+  if (isNull(start)) throwNullishAccess(start, key, "read", "reading");
+  return getFrom(start, toKey(key), receiver);
+}
+
+export function opSuperSet(home: value, key: value, receiver: value, v: value): void {
+  const start = prototypeOf(home);
+  if (isNull(start)) throwNullishAccess(start, key, "set", "setting");
+  setFrom(start, toKey(key), v, receiver);
+}
+
+export function checkGlobal(name: value): void {
+  if (!hasProperty(globalObject, name)) throwError(referenceErrorPrototype, `${name} is not defined`);
+}
+
+export function opBuiltinFind(name: value): value {
+  return getProperty(globalObject, name);
+}
+
+export function opBuiltinSet(name: value, v: value): void {
+  checkGlobal(name);
+  setUncached(globalObject, name, v);
+}
