@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unwind/compiler/ir"
+	"unwind/compiler/view"
 )
 
 // The forms in which a program can be printed.
@@ -85,7 +86,7 @@ func graphs(module *ir.Module, only *ir.Func) string {
 	var text strings.Builder
 	for _, f := range module.Funcs {
 		if only == nil || f == only {
-			text.WriteString(dot(f))
+			text.WriteString(view.DOT(f))
 		}
 	}
 	return text.String()

@@ -34,5 +34,3 @@ func confineWorker() error { return confine.Worker(nil, []string{os.TempDir()}) 
 
 // DescribeHost writes what was found, and reports whether every engine can run.
 func DescribeHost(io.Writer) bool { return false }
-
-func dot(*ir.Func) string { return "" }
