@@ -158,7 +158,7 @@ export function isRestricted(object: value, level: i32): boolean {
   return true;
 }
 
-function isOwnEnumerable(object: value, key: value): boolean {
+export function isOwnEnumerable(object: value, key: value): boolean {
   const flags = ownFlags(object, key);
   return flags >= 0 && (flags & ENUMERABLE) !== 0;
 }

@@ -1,0 +1,357 @@
+// Values as Node's console shows them. `level` counts the objects around the one that is being shown.
+
+import {
+  ACCESSOR,
+  arrayLength,
+  arrayPush,
+  call3,
+  collectionEntries,
+  concat,
+  denseLength,
+  elementAt,
+  errorPrototype,
+  flatten,
+  globalObject,
+  hasKind,
+  ITERATE_ENTRIES,
+  ITERATE_KEYS,
+  ITERATE_VALUES,
+  isArray,
+  isBuiltinFunction,
+  isCallable,
+  isNull,
+  isObject,
+  isOwnEnumerable,
+  isString,
+  isSymbol,
+  isUndefined,
+  iteratorEntries,
+  iteratorMode,
+  KEYS_ENUMERABLE,
+  KEYS_NO_INDICES,
+  KEYS_STRINGS,
+  KEYS_SYMBOLS,
+  KIND_ERROR,
+  KIND_MAP,
+  KIND_MAP_ITERATOR,
+  KIND_PROMISE,
+  KIND_SET,
+  KIND_SET_ITERATOR,
+  KIND_STRING,
+  KIND_WEAK_MAP,
+  KIND_WEAK_SET,
+  keyToValue,
+  newArray,
+  ownFlags,
+  ownGetter,
+  ownKeys,
+  ownSetter,
+  ownValue,
+  PENDING,
+  promiseResult,
+  promiseState,
+  prototypeOf,
+  REJECTED,
+  refuse,
+  slotOf,
+  stringLength,
+  symbolToString,
+  unitAt,
+} from "../core/index.ts";
+import { copyElements } from "./array-like.ts";
+import { dropLastElement, hasOwnKey, inheritsFrom, isPrimitiveWrapper, ownData, positionInList } from "./common.ts";
+import { F64_INFINITY } from "./float.ts";
+import {
+  classHeading,
+  constructorNameOf,
+  errorStackHeading,
+  functionHeading,
+  shownTagOf,
+  wrapperHeading,
+} from "./inspect-heading.ts";
+import {
+  COLOR_ABSENT,
+  COLOR_SPECIAL,
+  COLOR_STRING,
+  counted,
+  escapedText,
+  formatPrimitive,
+  type Inspection,
+  layOut,
+  primitiveColor,
+  quotedText,
+  styled,
+} from "./inspect-text.ts";
+import { digitValue, isDigitUnit } from "./number-parse.ts";
+import { processObject } from "./process.ts";
+import { sortList } from "./sort.ts";
+import { registeredSymbol } from "./symbol.ts";
+import { holdsText, indentLines } from "./text.ts";
+
+const symCustomInspect: value = registeredSymbol("nodejs.util.inspect.custom");
+
+export function inspectValue(v: value): value {
+  return inspectWith(v, undefined);
+}
+
+/** What Node prints for an exception that nothing caught. */
+export function inspectUncaught(v: value): value {
+  return isString(v) ? v : inspectValue(v);
+}
+
+/** Inspects with the options of Node's util.inspect. */
+export function inspectWith(v: value, options: value): value {
+  const how: Inspection = {
+    depth: 2,
+    showHidden: false,
+    colors: false,
+    customInspect: true,
+    maxArrayLength: 100,
+    maxStringLength: 10000,
+    breakLength: 80,
+    compact: 3,
+    sorted: false,
+    indentation: 0,
+    deepest: 0,
+    open: [],
+    circular: [],
+  };
+  if (isObject(options)) applyInspectOptions(how, options);
+  return formatValue(how, v, 0);
+}
+
+function applyInspectOptions(how: value, options: value): void {
+  for (const name in options) {
+    const given = options[name];
+    const limit = holdsText(" depth maxArrayLength maxStringLength ", ` ${name} `);
+    if ((given && (name === "getters" || name === "numericSeparator")) || (name === "compact" && given === true)) {
+      refuse(`the inspection option ${name}`);
+    } else if (limit) how[name] = given ?? F64_INFINITY;
+    else if (holdsText(" showHidden colors customInspect breakLength compact sorted ", ` ${name} `)) how[name] = given;
+  }
+}
+
+/** What the object's own inspection method gives, or the object if it has none. */
+function customInspection(how: Inspection, object: value, level: i32): value {
+  const method = how.customInspect ? object[symCustomInspect] : undefined;
+  if (!isCallable(method) || ownData(object, "constructor")?.prototype === object) return object;
+  const { showHidden, depth, colors, customInspect, maxArrayLength, maxStringLength, breakLength, compact, sorted } =
+    how;
+  const stylize = (text: value): value => (colors ? refuse("stylize with colors") : text);
+  const options = {
+    stylize,
+    showHidden,
+    depth,
+    colors,
+    customInspect,
+    maxArrayLength,
+    maxStringLength,
+    breakLength,
+    compact,
+    sorted,
+  };
+  const inspect = (v: value, given: value): value => inspectWith(v, given);
+  return call3(method, object, depth === F64_INFINITY ? null : depth - level, options, inspect);
+}
+
+/** @recursive */
+function formatValue(how: Inspection, v: value, level: i32): value {
+  if (!isObject(v)) return formatPrimitive(how, v);
+  const custom = customInspection(how, v, level);
+  if (custom !== v) return isString(custom) ? indentLines(custom, how.indentation) : formatValue(how, custom, level);
+  if (v === globalObject || v === processObject) refuse(`printing ${v === processObject ? "process" : "globalThis"}`);
+  if (positionInList(how.open, v) < 0) return formatObject(how, v, level);
+  if (positionInList(how.circular, v) < 0) arrayPush(how.circular, v);
+  return styled(how, `[Circular *${positionInList(how.circular, v) + 1}]`, COLOR_SPECIAL);
+}
+
+function formatInner(how: Inspection, v: value, level: i32): value {
+  how.indentation += 2;
+  const text = formatValue(how, v, level);
+  how.indentation -= 2;
+  return text;
+}
+
+function formatOwnValue(how: Inspection, object: value, key: value, level: i32): value {
+  if ((ownFlags(object, key) & ACCESSOR) === 0) return formatInner(how, ownValue(object, key), level);
+  if (isUndefined(ownGetter(object, key))) return styled(how, "[Setter]", COLOR_SPECIAL);
+  return styled(how, isUndefined(ownSetter(object, key)) ? "[Getter]" : "[Getter/Setter]", COLOR_SPECIAL);
+}
+
+function isPlainName(text: value): boolean {
+  for (let i: i32 = 0; i < stringLength(text); i++)
+    if (digitValue(unitAt(text, i)) > 35 && unitAt(text, i) !== 95) return false;
+  return stringLength(text) > 0 && !isDigitUnit(unitAt(text, 0));
+}
+
+function formatProperty(how: Inspection, object: value, key: value, level: i32): value {
+  let name = keyToValue(key);
+  if (isSymbol(key)) name = styled(how, escapedText(symbolToString(key), 39), COLOR_STRING);
+  else if (!isPlainName(flatten(name))) name = styled(how, quotedText(name), COLOR_STRING);
+  else if (name === "__proto__") name = "['__proto__']";
+  return `${isOwnEnumerable(object, key) ? name : `[${name}]`}: ${formatOwnValue(how, object, key, level)}`;
+}
+
+function noteOmitted(entries: value, count: f64): void {
+  if (count > 0) arrayPush(entries, `... ${counted(count, "more item")}`);
+}
+
+function addElements(how: Inspection, entries: value, array: value, level: i32): void {
+  const length = arrayLength(array);
+  let present: value;
+  let cursor: i32 = 0;
+  let index: f64 = 0;
+  while (index < length && denseLength(entries) < how.maxArrayLength) {
+    if (hasOwnKey(array, index)) {
+      arrayPush(entries, formatOwnValue(how, array, index++, level));
+      continue;
+    }
+    present ??= ownKeys(array, KEYS_STRINGS);
+    while (isNumber(present[cursor]) && present[cursor] <= index) cursor++;
+    const next: f64 = isNumber(present[cursor]) ? present[cursor] : length;
+    arrayPush(entries, styled(how, `<${counted(next - index, "empty item")}>`, COLOR_ABSENT));
+    index = next;
+  }
+  noteOmitted(entries, length - index);
+}
+
+export function isCollectionIterator(v: value): boolean {
+  return hasKind(v, KIND_MAP_ITERATOR) || hasKind(v, KIND_SET_ITERATOR);
+}
+
+function addCollection(how: Inspection, entries: value, object: value, level: i32): void {
+  const iterator = isCollectionIterator(object);
+  const pairs = iterator ? iteratorEntries(object) : collectionEntries(object);
+  const mode: i32 = iterator ? iteratorMode(object) : ITERATE_KEYS;
+  const count = denseLength(pairs) / 2;
+  for (let i: i32 = 0; i < count && i < how.maxArrayLength; i++) {
+    const key = elementAt(pairs, 2 * i);
+    const item = hasKind(object, KIND_SET_ITERATOR) ? key : elementAt(pairs, 2 * i + 1);
+    let entry = formatInner(how, mode === ITERATE_VALUES ? item : key, level);
+    if (hasKind(object, KIND_MAP)) entry += ` => ${formatInner(how, item, level)}`;
+    else if (mode === ITERATE_ENTRIES) {
+      const pair = [entry, formatInner(how, item, level)];
+      how.indentation += 2;
+      entry = layOut(how, pair, "", "[", pair, level);
+      how.indentation -= 2;
+    }
+    arrayPush(entries, entry);
+  }
+  noteOmitted(entries, count - denseLength(entries));
+}
+
+/** The entries that are not properties: elements, members and state. */
+function contentsOf(how: Inspection, object: value, level: i32): value {
+  const entries = newArray(0);
+  if (isArray(object)) addElements(how, entries, object, level);
+  else if (hasKind(object, KIND_MAP) || hasKind(object, KIND_SET) || isCollectionIterator(object)) {
+    addCollection(how, entries, object, level);
+  } else if (hasKind(object, KIND_WEAK_MAP) || hasKind(object, KIND_WEAK_SET)) {
+    if (how.showHidden) refuse("printing the members of a WeakMap or WeakSet");
+    arrayPush(entries, styled(how, "<items unknown>", COLOR_SPECIAL));
+  } else if (hasKind(object, KIND_PROMISE)) {
+    const state = promiseState(object);
+    const result =
+      state === PENDING ? styled(how, "<pending>", COLOR_SPECIAL) : formatInner(how, promiseResult(object), level);
+    arrayPush(entries, state === REJECTED ? `${styled(how, "<rejected>", COLOR_SPECIAL)} ${result}` : result);
+  }
+  return entries;
+}
+
+/** Whether a prototype belongs to a built-in class. */
+export function isBuiltinPrototype(object: value): boolean {
+  const maker = ownData(object, "constructor");
+  return isCallable(maker) && isBuiltinFunction(maker);
+}
+
+/** For showHidden: what is not a method on the nearest three prototypes of a program's own. */
+function addInherited(how: Inspection, entries: value, object: value, level: i32): void {
+  const named = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+  let at = prototypeOf(object);
+  for (let n: i32 = 0; n < 3 && !isNull(at) && !isBuiltinPrototype(at); n++) {
+    const keys = ownKeys(at, KEYS_STRINGS | KEYS_SYMBOLS);
+    for (let i: i32 = 0; i < denseLength(keys); i++) {
+      const key = elementAt(keys, i);
+      if (key === "constructor" || positionInList(named, key) >= 0) continue;
+      arrayPush(named, key);
+      if (!isCallable(ownData(at, key))) arrayPush(entries, formatProperty(how, at, key, level));
+    }
+    at = prototypeOf(at);
+  }
+}
+
+/** How many elements or members an object has, or -1 if it is not a collection. */
+function collectionSize(object: value): f64 {
+  if (isArray(object)) return arrayLength(object);
+  return hasKind(object, KIND_MAP) || hasKind(object, KIND_SET)
+    ? toF64(denseLength(collectionEntries(object)) / 2)
+    : -1;
+}
+
+function openingBracket(object: value, name: value, tag: value, size: f64): value {
+  if (isArray(object))
+    return name === "Array" && tag === "" ? "[" : `${classHeading(name, tag, "Array", `(${size})`)} [`;
+  if (isCollectionIterator(object)) {
+    const type = hasKind(object, KIND_MAP_ITERATOR) ? "Map" : "Set";
+    return `[${type} ${iteratorMode(object) === ITERATE_ENTRIES ? "Entries" : "Iterator"}] {`;
+  }
+  return name === "Object" && tag === "" ? "{" : `${classHeading(name, tag, "Object", size < 0 ? "" : `(${size})`)} {`;
+}
+
+/** Whether an object shows something between its brackets even without properties. */
+function alwaysHasContents(object: value): boolean {
+  const weak = hasKind(object, KIND_WEAK_MAP) || hasKind(object, KIND_WEAK_SET);
+  return weak || hasKind(object, KIND_PROMISE) || isCollectionIterator(object);
+}
+
+function formatObject(how: Inspection, object: value, level: i32): value {
+  const name = constructorNameOf(object);
+  const tag = shownTagOf(how, object);
+  let which: i32 = KEYS_STRINGS | KEYS_SYMBOLS;
+  if (!how.showHidden) which |= KEYS_ENUMERABLE;
+  if (isArray(object) || hasKind(object, KIND_STRING)) which |= KEYS_NO_INDICES;
+  const keys = ownKeys(object, which);
+  const inherited = newArray(0);
+  if (how.showHidden && level <= how.depth) {
+    arrayPush(how.open, object);
+    addInherited(how, inherited, object, level);
+    dropLastElement(how.open);
+  }
+
+  let base = "";
+  if (isCallable(object)) base = functionHeading(object, name, tag);
+  else if (isPrimitiveWrapper(object)) base = wrapperHeading(object, name, tag);
+  else if (name !== "Object" && (hasKind(object, KIND_ERROR) || inheritsFrom(object, errorPrototype))) {
+    base = errorStackHeading(how, object, name, tag, keys);
+  }
+  const size = collectionSize(object);
+  const bracket = base === "" ? openingBracket(object, name, tag, size) : "{";
+  if (denseLength(keys) + denseLength(inherited) === 0 && size <= 0 && !alwaysHasContents(object)) {
+    if (base === "") return concat(bracket, isArray(object) ? "]" : "}");
+    if (isPrimitiveWrapper(object)) return styled(how, base, primitiveColor(slotOf(object, 0)));
+    return isCallable(object) ? styled(how, base, COLOR_SPECIAL) : base;
+  }
+  if (level > how.depth) {
+    const heading = classHeading(name, tag, "Object", "");
+    return styled(how, isNull(name) ? heading : `[${heading}]`, COLOR_SPECIAL);
+  }
+
+  const entries = entriesOf(how, object, keys, level + 1);
+  copyElements(entries, denseLength(entries), inherited, 0, denseLength(inherited), true);
+  const reference = positionInList(how.circular, object) + 1;
+  if (reference > 0) base = styled(how, `<ref *${reference}>`, COLOR_SPECIAL) + (base === "" ? "" : ` ${base}`);
+  return layOut(how, entries, base, bracket, isArray(object) ? object : undefined, level + 1);
+}
+
+function entriesOf(how: Inspection, object: value, keys: value, level: i32): value {
+  arrayPush(how.open, object);
+  how.deepest = level;
+  const entries = contentsOf(how, object, level);
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    if (hasOwnKey(object, elementAt(keys, i)))
+      arrayPush(entries, formatProperty(how, object, elementAt(keys, i), level));
+  }
+  dropLastElement(how.open);
+  if (how.sorted && !isArray(object)) sortList(entries, isCallable(how.sorted) ? how.sorted : undefined);
+  return entries;
+}
