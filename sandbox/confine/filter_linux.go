@@ -18,14 +18,14 @@ var programCalls = []string{
 	"execve", "exit", "exit_group", "write", "writev",
 	"brk", "mremap", "munmap", "mprotect", "madvise",
 	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack",
-	"getpid", "gettid", "set_tid_address", "futex", "getrandom", "clock_gettime", "uname",
+	"getpid", "gettid", "set_tid_address", "futex", "getrandom", "clock_gettime", "uname", "arch_prctl",
 }
 
 // emulatorCalls are what qemu-user and its loader need besides. Landlock decides what opens.
 var emulatorCalls = []string{
 	"read", "pread64", "lseek", "close", "fstat", "newfstatat",
 	"getuid", "geteuid", "getgid", "getegid", "sysinfo", "rt_sigsuspend", "clock_nanosleep",
-	"sched_getaffinity",
+	"sched_getaffinity", "readlink", "readlinkat",
 }
 
 func programFilter(emulated bool) seccomp.Filter {
@@ -42,9 +42,6 @@ func programFilter(emulated bool) seccomp.Filter {
 			when("prlimit64", argument(0, seccomp.Equal, 0), argument(2, seccomp.Equal, 0)),
 		},
 	}
-	if runtime.GOARCH == "amd64" {
-		allowed.Names = append(allowed.Names, "arch_prctl") // Sets up thread-local storage.
-	}
 	if emulated {
 		allowed.Names = append(allowed.Names, emulatorCalls...)
 		allowed.NamesWithCondtions = append(allowed.NamesWithCondtions,
@@ -52,6 +49,9 @@ func programFilter(emulated bool) seccomp.Filter {
 			when("openat", argument(2, seccomp.BitsNotSet, unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC|unix.O_PATH)),
 			// qemu keeps a helper thread. The pool bounds the number of threads.
 			when("clone", argument(0, seccomp.BitsSet, unix.CLONE_THREAD)))
+	}
+	if runtime.GOARCH != "amd64" {
+		allowed.Names = slices.DeleteFunc(allowed.Names, func(name string) bool { return name == "arch_prctl" || name == "readlink" })
 	}
 	return seccomp.Filter{
 		NoNewPrivs: true,
