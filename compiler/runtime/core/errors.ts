@@ -128,6 +128,7 @@ export function describe(v: value): value {
   if (isSymbol(v)) return symbolToString(v);
   if (!isObject(v)) return primitiveToString(v);
   if (isArray(v)) return "[object Array]";
+  if (kindOf(v) === KIND_STRING) return "[object String]";
   if (kindOf(v) === KIND_ERROR) return errorHeading(peekProperty(v, "name"), peekProperty(v, "message"));
   if (isCallable(v)) return `function ${nameOf(v)}() { [native code] }`;
   const name = nameOf(peekProperty(v, "constructor"));

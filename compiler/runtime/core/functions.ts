@@ -145,7 +145,7 @@ export function opCall(f: value, self: value, count: i32, text: ptr): value {
 /** `text` is the callee as written, or zero. @cold */
 export function throwNotCallable(f: value, text: ptr, expected: value): never {
   const written = text !== 0 && loadI32(text, TEXT_LENGTH) !== 0 && text >= PROGRAM_DATA;
-  throwTypeError(`${written ? textToString(text) : describeQuoted(f)} is not a ${expected}`);
+  throwTypeError(`${written ? textToString(text) : describeTyped(f)} is not a ${expected}`);
 }
 
 /** @inline */

@@ -124,7 +124,7 @@ defineConstructor(
   "WeakRef",
   function (target: value): value {
     const prototype = requiredPrototype(new.target, weakRefPrototype, "WeakRef");
-    if (!canBeHeldWeakly(target)) throwTypeError(`Invalid WeakRef: ${describe(target)} cannot be held weakly`);
+    if (!canBeHeldWeakly(target)) throwTypeError("WeakRef: invalid target");
     const ref = newCollection(KIND_WEAK_REF, prototype, TABLE_WEAK);
     addMember(ref, keepDuringJob(target));
     return ref;

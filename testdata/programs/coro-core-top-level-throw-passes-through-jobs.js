@@ -1,0 +1,3 @@
+(async () => { for (let i = 0; i < 20; i++) { await 0; console.log(i); } })();
+process.nextTick(() => console.log("tick"));
+throw new Error("from the top level");
