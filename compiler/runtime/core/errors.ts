@@ -15,6 +15,7 @@ import {
   isSymbol,
   isUndefined,
   KIND_ERROR,
+  KIND_STRING,
   kindOf,
   OBJECT_SLOTS,
   objectWithShape,

@@ -8,7 +8,7 @@ import {
   concat,
   defineOwn,
   denseLength,
-  describeQuoted,
+  describeTyped,
   elementsOf,
   FUNCTION_CODE,
   FUNCTION_ENV,

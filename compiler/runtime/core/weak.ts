@@ -8,7 +8,6 @@ import {
   defineMethods,
   defineTag,
   deleteEntry,
-  describe,
   ENTRY_KEY,
   entryAt,
   entryValue,
