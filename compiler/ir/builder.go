@@ -22,6 +22,14 @@ func (b *Builder) Typed(op Op, t Type, args ...*Instr) *Instr {
 	return instr
 }
 
+// Fold is Typed, but gives a constant and appends nothing where the op folds.
+func (b *Builder) Fold(op Op, t Type, args ...*Instr) *Instr {
+	if constant := Fold(op, t, args...); constant != nil {
+		return constant
+	}
+	return b.Typed(op, t, args...)
+}
+
 // Goto appends an op that names blocks or regions.
 func (b *Builder) Goto(op Op, targets ...*Block) *Instr {
 	instr := b.Emit(op)

@@ -171,7 +171,7 @@ type Instr struct {
 	Cases  []int  // one for each region of a dispatch, or each target of a switch but the first
 	Index  int    // a width, a root, a handler, a state or a count
 	Bits   uint64 // a constant's bits, zero-extended
-	Text   string // a string constant in WTF-8, words for an error message, or a return's class
+	Text   string // a string constant in WTF-8, words for an error, a return's class or a parameter's annotation
 
 	settled string // the Name, once Func.Settle has made it unique
 }

@@ -153,6 +153,7 @@ const (
 	OpIterOpen
 	OpIterOpenAsync
 	OpIterNext
+	OpIterTake
 	OpIterSkip
 	OpIterRest
 	OpIterClose

@@ -268,6 +268,8 @@ var opGroups = []opGroup{
 			"Starts to iterate for `for await`, and wraps an iterator that is not async."},
 		{OpIterNext, "iter.next", "value -> value", calls, 0, "opIterNext",
 			"The next value, or a hole at the end. An iteration that ends or throws here is finished."},
+		{OpIterTake, "iter.take", "value -> value", calls, 0, "opIterTake",
+			"The next value for a pattern, or `undefined` at the end."},
 		{OpIterSkip, "iter.skip", "value", calls, 0, "opIterSkip",
 			"Steps as `iter.next` does, without reading the value."},
 		{OpIterRest, "iter.rest", "value -> value", calls, 0, "opIterRest",

@@ -221,7 +221,9 @@ func (p *parser) parseFunc() {
 		param := p.defineValue()
 		param.Op = OpParam
 		p.expect(":")
-		param.Type = p.typeName()
+		if param.Type = p.typeName(); p.keyword("as") {
+			param.Text = p.name("the annotation")
+		}
 		f.Params = append(f.Params, param)
 	})
 	f.Length = len(f.Params)

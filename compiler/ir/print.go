@@ -97,6 +97,9 @@ func (f *Func) Header() string {
 	params := make([]string, len(f.Params))
 	for n, param := range f.Params {
 		params[n] = fmt.Sprintf("%%%s: %s", param.Name, param.Type)
+		if param.Text != "" {
+			params[n] += " as " + param.Text
+		}
 	}
 	header := fmt.Sprintf("func @%s(%s) -> %s", f.Name, strings.Join(params, ", "), f.Result)
 	for n, attr := range attrNames {
