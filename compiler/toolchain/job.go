@@ -1,0 +1,70 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Job is a temporary directory in which tools run, and the record of their commands.
+type Job struct {
+	Commands []string
+
+	tools *Toolchain
+	dir   string
+}
+
+// NewJob makes the directory. The caller must close the job.
+func (t *Toolchain) NewJob() (*Job, error) {
+	dir, err := os.MkdirTemp("", "unwind-")
+	return &Job{tools: t, dir: dir}, err
+}
+
+// Close removes the directory.
+func (j *Job) Close() error { return os.RemoveAll(j.dir) }
+
+// Path returns the full path of a file in the directory.
+func (j *Job) Path(name string) string { return filepath.Join(j.dir, name) }
+
+// Write makes a file in the directory.
+func (j *Job) Write(name string, data []byte) error { return os.WriteFile(j.Path(name), data, 0o600) }
+
+// Read returns a file that a tool has made.
+func (j *Job) Read(name string) ([]byte, error) { return os.ReadFile(j.Path(name)) }
+
+// shownOutput is how much of a failed tool's output its error holds.
+const shownOutput = 2000
+
+// Run runs a tool in the directory, and returns all that it printed.
+func (j *Job) Run(ctx context.Context, tool string, args ...string) ([]byte, error) {
+	path := j.tools.tools[tool]
+	if path == "" {
+		return nil, &MissingError{"LLVM", []string{tool + " " + Version}}
+	}
+	j.Commands = append(j.Commands, strings.Join(append([]string{path}, args...), " "))
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Dir = j.dir
+	output, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", tool, err, bytes.TrimSpace(output[:min(len(output), shownOutput)]))
+	}
+	return output, nil
+}
+
+// Stamp identifies the installed LLVM, for the keys of caches.
+func (t *Toolchain) Stamp() string {
+	var stamp strings.Builder
+	for _, tool := range []string{Opt, LLC, WasmLD} {
+		if info, err := os.Stat(t.tools[tool]); err == nil {
+			fmt.Fprintln(&stamp, t.tools[tool], info.Size(), info.ModTime().Unix())
+		}
+	}
+	return stamp.String()
+}

@@ -1,0 +1,70 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"unwind/compiler/abi"
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+)
+
+// Config is the surroundings of one run.
+type Config struct {
+	image.Settings
+	Stdout, Stderr io.Writer // nil discards
+	Started        func()    // if set, called just before the first instruction
+}
+
+// Run runs a verified module of any stage and returns its exit status. The error is a *Trap if
+// the program faulted, and the context's if that ended first.
+func (rt *Runtime) Run(ctx context.Context, module *ir.Module, config Config) (int, error) {
+	return rt.run(ctx, module, config, nil)
+}
+
+func (rt *Runtime) run(ctx context.Context, module *ir.Module, config Config, tracer *tracer) (int, error) {
+	im, err := image.New(module, len(rt.codes), config.Settings)
+	if err != nil {
+		return 0, err
+	}
+	p, err := translate(module, im, rt, tracer != nil)
+	if err != nil {
+		return 0, err
+	}
+	start, ok := rt.byName[image.Start]
+	if !ok {
+		return 0, errors.New("the runtime has no function @" + image.Start)
+	}
+	m, err := newMachine(p.funcs, p.codes, im.End)
+	if err != nil {
+		return 0, err
+	}
+	defer m.free()
+	m.lists = p.lists
+	if config.Stdout != nil {
+		m.stdout = config.Stdout
+	}
+	if config.Stderr != nil {
+		m.stderr = config.Stderr
+	}
+	if tracer != nil {
+		tracer.attach(m, p)
+	}
+	for _, segment := range rt.snapshot {
+		m.load(segment.Address, segment.Data)
+	}
+	m.load(im.Base, im.Data)
+	defer context.AfterFunc(ctx, func() { m.cancelled.Store(true) })()
+	if config.Started != nil {
+		config.Started()
+	}
+	status, err := m.call(start, m.bottom, abi.ShadowStack, abi.ProgramData)
+	if exit, ok := errors.AsType[exitStatus](err); ok {
+		status, err = uint64(exit), nil
+	}
+	if errors.Is(err, errCancelled) {
+		err = ctx.Err()
+	}
+	return int(uint8(status)), err
+}

@@ -1,0 +1,279 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+
+	"unwind/compiler/abi"
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+)
+
+// program is a module in bytecode, behind the runtime's functions if it is not the runtime.
+type program struct {
+	funcs   []function
+	codes   []int32
+	lists   [][]reg
+	sites   []site
+	runtime map[string]int32
+
+	module *ir.Module
+	image  *image.Image
+	index  map[*ir.Func]int32
+	chains map[*ir.Func][]*ir.Layout // before closures, the scopes around each function
+
+	// What the translator must do because no pass has done it yet.
+	findsRoots, testsPending, suspendsTasks bool
+	traced                                  bool
+	err                                     error
+}
+
+func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*program, error) {
+	p := &program{
+		module: m, image: im, index: map[*ir.Func]int32{}, runtime: map[string]int32{}, traced: traced,
+		findsRoots:    !m.After("roots"),
+		testsPending:  !m.After("exceptions") || m.Options.EH == ir.EHTable || m.Options.EH == ir.EHSjLj,
+		suspendsTasks: !m.After("coroutines") && usesTasks(m),
+	}
+	if rt != nil {
+		p.funcs, p.codes, p.runtime = slices.Clone(rt.funcs), slices.Clone(rt.codes), rt.byName
+	}
+	for _, f := range m.Funcs {
+		p.index[f] = int32(len(p.funcs))
+		if rt == nil {
+			p.runtime[f.Name] = p.index[f]
+		}
+		params := int32(3)
+		if f.Is(ir.Direct) {
+			params = int32(len(f.Params))
+		}
+		p.funcs = append(p.funcs, function{name: f.Name, user: !m.Runtime, params: params})
+	}
+	for _, f := range im.Codes {
+		p.codes = append(p.codes, p.index[f])
+	}
+	if !m.After("closures") {
+		p.chains = scopeChains(m)
+	}
+	for _, f := range m.Funcs {
+		(&translator{program: p, f: f}).function()
+	}
+	return p, p.err
+}
+
+// translator makes the bytecode of one function.
+type translator struct {
+	*program
+	assembler
+	f *ir.Func
+
+	regs      []reg // by instruction number
+	uses      []int32
+	firstSlot reg
+	line      uint64 // the current line, as it stands in the stack word
+
+	leave   label // returns with an exception in flight
+	handler label // before flatten, where an exception goes from here
+	blocks  []label
+	stubs   []func() // code that goes out of line
+
+	enclosing []*construct
+	scopes    []scope
+	buffers   jumpBuffers
+	coroutine coroutine
+}
+
+func (t *translator) fail(format string, args ...any) {
+	if t.err == nil {
+		t.err = fmt.Errorf("the VM cannot translate @%s: %s", t.f.Name, fmt.Sprintf(format, args...))
+	}
+}
+
+func (t *translator) function() {
+	t.allocate()
+	t.leave = t.newLabel()
+	t.handler = t.leave
+	t.enter()
+	t.readArguments()
+	if t.module.After("flatten") {
+		t.findJumpBuffers()
+		t.flatBlocks()
+	} else {
+		t.openScopes()
+		t.sequence(t.f.Entry().Instrs)
+		t.emit(opReturn, 0, 0, constant(abi.Undefined))
+	}
+	resumeEntry := t.resumeEntry()
+	for n := 0; n < len(t.stubs); n++ {
+		t.stubs[n]()
+	}
+	t.place(t.leave)
+	t.emit(opReturn, 0, 0, constant(0))
+	t.resolveLabels()
+
+	roots := t.f.Roots
+	if t.findsRoots || t.traced {
+		roots += t.fillLists()
+	}
+	for n := range t.code {
+		if t.code[n].op == opEnter {
+			t.code[n].imm += image.Weight(t.f, roots) << image.DepthShift
+		}
+	}
+	f := &t.funcs[t.index[t.f]]
+	f.code, f.size = t.code, t.placeOutgoing()
+	if resumeEntry > 0 {
+		resume := *f
+		resume.entry = resumeEntry
+		t.codes[t.coroutine.code] = int32(len(t.funcs))
+		t.funcs = append(t.funcs, resume)
+	}
+}
+
+// allocate gives every instruction and slot a register of its own.
+func (t *translator) allocate() {
+	t.reserve(max(t.funcs[t.index[t.f]].params, 3))
+	t.regs, t.uses = make([]reg, t.f.NumInstrs), make([]int32, t.f.NumInstrs)
+	for n, param := range t.f.Params {
+		if t.regs[param.Num] = firstArg + reg(n); t.findsRoots || !t.f.Is(ir.Direct) {
+			t.regs[param.Num] = t.newReg(param.Type)
+		}
+	}
+	for instr := range t.f.AllInstrs() {
+		for _, arg := range instr.Args {
+			if !arg.IsConstant() {
+				t.uses[arg.Num]++
+			}
+		}
+		if t.regs[instr.Num] = t.discard; instr.Type != ir.Void && !t.isAlias(instr) {
+			t.regs[instr.Num] = t.newReg(instr.Type)
+		}
+	}
+	t.firstSlot = reg(len(t.types))
+	for _, slot := range t.f.Slots {
+		t.newReg(slot.Type)
+	}
+}
+
+// isAlias reports whether an instruction leaves its operand's bits alone, and so needs no code.
+// Where the translator finds the roots, a register must keep one type.
+func (t *translator) isAlias(instr *ir.Instr) bool {
+	same := instr.Op == ir.OpBitcast || instr.Op == ir.OpZExt || instr.Op == ir.OpUnbox && instr.Type == ir.F64
+	return same && !t.findsRoots && !t.traced && !instr.Args[0].IsConstant()
+}
+
+// enter moves the stack word past this frame and checks the depth.
+func (t *translator) enter() {
+	if t.f.ChecksDepth() {
+		tooDeep := t.newLabel()
+		t.emit(opEnter, int32(tooDeep), 0, constant(uint64(8*t.f.Roots)))
+		t.outOfLine(tooDeep, func() {
+			t.emit(opCall, t.discard, t.runtimeFunc(image.StackOverflow, 0), constant(0))
+			t.jump(t.leave)
+		})
+	} else if t.f.Roots > 0 {
+		t.emit(opAdd64, wordReg, wordReg, constant(uint64(8*t.f.Roots)))
+	}
+	if !t.module.Runtime {
+		t.emit(opAnd, wordReg, wordReg, constant(^uint64(image.MaxLine<<image.LineShift)))
+		t.emit(opPoll, 0, 0, constant(0))
+		t.line = image.LineBits(t.f.Pos)
+	}
+}
+
+// The machine arguments of a function that is not direct.
+const (
+	calleeArg = firstArg + iota
+	thisArg
+	countArg
+)
+
+func (t *translator) readArguments() {
+	for n, param := range t.f.Params {
+		if t.f.Is(ir.Direct) {
+			t.move(t.regs[param.Num], operand{reg: firstArg + reg(n)})
+		} else {
+			t.emit(opParam, t.regs[param.Num], countArg, constant(uint64(n)))
+		}
+	}
+	for _, instr := range t.f.Entry().Instrs {
+		switch instr.Op {
+		case ir.OpCallee:
+			t.move(t.regs[instr.Num], operand{reg: calleeArg})
+		case ir.OpThis:
+			t.move(t.regs[instr.Num], operand{reg: thisArg})
+		case ir.OpArgCount:
+			t.move(t.regs[instr.Num], operand{reg: countArg})
+		}
+	}
+	for _, slot := range t.f.Slots {
+		initial := uint64(0)
+		if slot.Type == ir.Value {
+			initial = abi.Hole
+		}
+		t.move(t.slot(slot), constant(initial))
+	}
+}
+
+func (t *translator) slot(slot *ir.Slot) reg { return t.firstSlot + reg(slot.Num) }
+
+func (t *translator) outOfLine(at label, write func()) {
+	line := t.line
+	t.stubs = append(t.stubs, func() {
+		t.line = line
+		t.place(at)
+		write()
+	})
+}
+
+func (t *translator) operand(v *ir.Instr) operand {
+	switch {
+	case v.Op == ir.OpString:
+		return operand{imm: uint64(t.image.String(v.Text)), load: true}
+	case v.IsConstant():
+		return constant(v.Bits)
+	case t.isAlias(v):
+		return t.operand(v.Args[0])
+	}
+	return operand{reg: t.regs[v.Num]}
+}
+
+func (t *translator) operands(values []*ir.Instr) []operand {
+	all := make([]operand, len(values))
+	for n, v := range values {
+		all[n] = t.operand(v)
+	}
+	return all
+}
+
+// x returns a register that holds an instruction's nth operand.
+func (t *translator) x(instr *ir.Instr, n int) reg { return t.inRegister(t.operand(instr.Args[n])) }
+
+// y returns an instruction's nth operand.
+func (t *translator) y(instr *ir.Instr, n int) operand { return t.operand(instr.Args[n]) }
+
+func (t *translator) runtimeFunc(name string, args int) int32 {
+	n, ok := t.runtime[name]
+	if !ok {
+		t.fail("the runtime has no function @%s", name)
+	} else if params := int(t.funcs[n].params); params != args {
+		t.fail("the runtime's @%s takes %d arguments, not %d", name, params, args)
+	}
+	return n
+}
+
+// call emits a call of a function, or with opCallCode of the code id in a register.
+func (t *translator) call(op opcode, result reg, callee int32, collects bool, args ...operand) {
+	for n, arg := range args {
+		t.move(t.outgoing(n), arg)
+	}
+	if collects && t.findsRoots {
+		t.emit(opRoots, 0, wordReg, constant(0))
+	}
+	t.emit(op, result, callee, constant(t.line))
+}
+
+// callRuntime calls the runtime function of an op that the translator uses on its own account.
+func (t *translator) callRuntime(op ir.Op, result reg, args ...operand) {
+	t.call(opCall, result, t.runtimeFunc(op.Info().Runtime, len(args)), op.Is(ir.Allocates), args...)
+}
