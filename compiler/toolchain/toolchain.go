@@ -90,7 +90,7 @@ func search(only string) *Toolchain {
 		if libc != "" && libgcc != "" {
 			t.sysroots[target] = Sysroot{filepath.Dir(libc), filepath.Dir(libgcc)}
 		}
-		t.emulators[target] = firstOf("bin/qemu-"+arch, onPath("qemu-"+arch), onPath("qemu-"+arch+"-static"))
+		t.emulators[target] = firstOf("bin/qemu-*"+arch, onPath("qemu-"+arch), onPath("qemu-"+arch+"-static"))
 	}
 	return t
 }

@@ -1,0 +1,153 @@
+// Package backend takes fully lowered IR the rest of the way: to LLVM IR, assembly, a WASI command
+// or a static executable. It builds the runtime once for each target and strategy, and keeps it in
+// a cache on disk.
+package backend
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+	"unwind/compiler/llvm"
+	"unwind/compiler/toolchain"
+)
+
+// Options are the choices that the passes have not already made. The strategy is the module's.
+type Options struct {
+	Target      string
+	Opt         int // 0 or 2
+	GCStress    bool
+	MemoryLimit int64 // bytes of heap; 0 means image.DefaultMemoryLimit
+	NoLines     bool  // leave out source positions, which only readers need
+}
+
+// Artifact is a file, and the commands that made it from program.ll.
+type Artifact struct {
+	Name     string
+	Data     []byte
+	Commands []string
+	CodeSize int // from Build: the bytes of machine code in the program's own functions
+}
+
+// unit is a program on its way through LLVM.
+type unit struct {
+	variant
+	opt   int
+	text  []byte
+	image *image.Image
+}
+
+func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit, error) {
+	if err := toolchain.CheckTarget(o.Target); err != nil {
+		return nil, err
+	}
+	u := &unit{variant: variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, opt: o.Opt}
+	face, err := u.runtimeInterface(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if u.image, err = image.New(m, face.Library.NumCodes, image.Settings{GCStress: o.GCStress, MemoryLimit: o.MemoryLimit}); err != nil {
+		return nil, err
+	}
+	text, err := llvm.Program(m, u.image, face.Library, llvm.Options{
+		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData,
+	})
+	u.text = []byte(text)
+	return u, err
+}
+
+// LLVM returns the program's LLVM IR as Unwind emits it. It needs no tools.
+func LLVM(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
+	u, err := newUnit(ctx, m, o, false)
+	if err != nil {
+		return nil, err
+	}
+	return &Artifact{Name: "program.ll", Data: u.text}, nil
+}
+
+// produce emits a program, has tools turn it into the named file, and returns that.
+func produce(ctx context.Context, m *ir.Module, o Options, name string, run func(*unit, *toolchain.Job) error) (*Artifact, error) {
+	tools := toolchain.Find()
+	if err := tools.CanBuild(o.Target); err != nil {
+		return nil, err
+	}
+	u, err := newUnit(ctx, m, o, false)
+	if err != nil {
+		return nil, err
+	}
+	job, err := tools.NewJob()
+	if err != nil {
+		return nil, err
+	}
+	defer job.Close()
+	if err := run(u, job); err != nil {
+		return nil, err
+	}
+	data, err := job.Read(name)
+	return &Artifact{Name: name, Data: data, Commands: job.Commands}, err
+}
+
+// OptimizedLLVM returns the LLVM IR that llc is given: after opt at -O2, and otherwise as emitted.
+func OptimizedLLVM(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
+	if o.Opt == 0 {
+		return LLVM(ctx, m, o)
+	}
+	const name = "program.opt.ll"
+	return produce(ctx, m, o, name, func(u *unit, job *toolchain.Job) error {
+		_, err := u.optimize(ctx, job, "-S", "-o", name)
+		return err
+	})
+}
+
+func (u *unit) optimize(ctx context.Context, job *toolchain.Job, args ...string) ([]byte, error) {
+	if err := job.Write("program.ll", u.text); err != nil {
+		return nil, err
+	}
+	return job.Run(ctx, toolchain.Opt, append(append(u.optFlags(), "program.ll"), args...)...)
+}
+
+// Assembly returns the program's assembly, without the runtime's.
+func Assembly(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
+	return produce(ctx, m, o, "program.s", func(u *unit, job *toolchain.Job) error {
+		return u.compile(ctx, job, "program", u.text, u.opt, assemblyFile)
+	})
+}
+
+// Build returns a file that runs outside Unwind: a WASI command, or a static executable for Linux.
+// The same module and options always give the same bytes.
+func Build(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
+	name, size := "program-"+o.Target, 0
+	if o.Target == toolchain.Wasm {
+		name = "program.wasm"
+	}
+	artifact, err := produce(ctx, m, o, name, func(u *unit, job *toolchain.Job) error {
+		objects, err := u.objects(ctx)
+		if err != nil {
+			return err
+		}
+		if err := objects.writeTo(job); err != nil {
+			return err
+		}
+		if err := u.compile(ctx, job, "program", u.text, u.opt, objectFile); err != nil {
+			return err
+		}
+		object, err := job.Read("program.o")
+		if err != nil {
+			return err
+		}
+		if size = codeSize(object); u.target != toolchain.Wasm {
+			return u.linkNative(ctx, job, name)
+		}
+		if data := wasmSectionSize(object, wasmData) + wasmSectionSize(objects.Runtime, wasmData); data > wasmDataRoom {
+			return &image.LimitError{Reason: fmt.Sprintf("a Wasm file has room for %d bytes of source and constants, and it needs %d", wasmDataRoom, data)}
+		}
+		return linkWasm(ctx, job, name, "program.o")
+	})
+	if err != nil {
+		return nil, err
+	}
+	artifact.CodeSize = size
+	return artifact, nil
+}

@@ -1,0 +1,269 @@
+package llvm
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	ll "github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/constant"
+	"github.com/llir/llvm/ir/enum"
+	"github.com/llir/llvm/ir/metadata"
+	"github.com/llir/llvm/ir/types"
+	"github.com/llir/llvm/ir/value"
+
+	"unwind/compiler/abi"
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+)
+
+// funcEmitter makes the body of one function.
+type funcEmitter struct {
+	*emitter
+	f  *ir.Func
+	fn *ll.Func
+	b  *ll.Block // where code goes
+
+	current *ir.Block
+	blocks  []*ll.Block   // the first of each IR block
+	parts   [][]*ll.Block // all of each IR block
+	values  []value.Value
+	slots   []value.Value
+	names   map[string]int
+	stack   value.Value // the stack word past this frame; in a program, with no line
+	jumps   jumpState
+
+	scope     *metadata.DISubprogram
+	unlocated []*ll.Block
+	located   int // the instructions of unlocated[0] that have a position
+}
+
+func (e *emitter) body(f *ir.Func) {
+	clear(e.used)
+	fe := &funcEmitter{
+		emitter: e, f: f, fn: e.funcs[f], scope: e.subprogram(f), names: map[string]int{},
+		blocks: make([]*ll.Block, f.NumBlocks), parts: make([][]*ll.Block, f.NumBlocks),
+		values: make([]value.Value, f.NumInstrs),
+	}
+	order := f.ReversePostorder()
+	for _, b := range order {
+		fe.blocks[b.Num] = ll.NewBlock(fe.unique(b.Name))
+		for _, phi := range b.Phis() {
+			inst := &ll.InstPhi{Typ: llvmType(phi.Type)}
+			fe.blocks[b.Num].Insts = append(fe.blocks[b.Num].Insts, inst)
+			fe.values[phi.Num] = fe.named(inst, phi.Name)
+		}
+	}
+	for _, b := range order {
+		fe.current = b
+		fe.moveTo(fe.blocks[b.Num])
+		if b == f.Entry() {
+			fe.prologue()
+		}
+		for _, instr := range b.Instrs {
+			fe.instruction(instr)
+			fe.locate(instr.Pos)
+		}
+	}
+	fe.fn.Blocks = slices.Concat(fe.parts...)
+}
+
+// unique returns a name that no value or block of the function has yet.
+func (fe *funcEmitter) unique(name string) string {
+	if name = escape(name); name == "" || name[0] >= '0' && name[0] <= '9' {
+		name = "v" + name
+	}
+	for candidate := name; ; candidate = fmt.Sprintf("%s.%d", name, fe.names[name]) {
+		if fe.names[candidate] == 0 {
+			fe.names[candidate] = 1
+			return candidate
+		}
+		fe.names[name]++
+	}
+}
+
+type nameable interface {
+	IsUnnamed() bool
+	SetName(string)
+}
+
+// named names a value that has no name yet.
+func (fe *funcEmitter) named(v value.Value, name string) value.Value {
+	if n, ok := v.(nameable); ok && n.IsUnnamed() && name != "" {
+		n.SetName(fe.unique(name))
+	}
+	return v
+}
+
+func (fe *funcEmitter) newBlock(name string) *ll.Block { return ll.NewBlock(fe.unique(name)) }
+
+func (fe *funcEmitter) moveTo(b *ll.Block) {
+	fe.b = b
+	fe.parts[fe.current.Num] = append(fe.parts[fe.current.Num], b)
+	if fe.scope != nil {
+		fe.unlocated = append(fe.unlocated, b)
+	}
+}
+
+// The parameters of a function that is not direct.
+const (
+	calleeParam = 1 + iota
+	thisParam
+	countParam
+)
+
+func (fe *funcEmitter) prologue() {
+	f, params := fe.f, fe.fn.Params
+	fe.named(params[0], "stack.in")
+	for _, slot := range f.Slots {
+		fe.slots = append(fe.slots, fe.named(fe.b.NewAlloca(llvmType(slot.Type)), slot.Name))
+	}
+	fe.prepareJumps()
+
+	fe.stack = params[0]
+	if size := image.Weight(f, f.Roots)<<image.DepthShift + uint64(8*f.Roots); size > 0 {
+		fe.stack = fe.named(fe.b.NewAdd(params[0], i64(int64(size))), "stack")
+	}
+	if f.ChecksDepth() {
+		fe.checkDepth()
+	}
+	if !fe.source.Runtime {
+		fe.stack = fe.named(fe.b.NewAnd(fe.stack, i64(^(image.MaxLine<<image.LineShift))), "stack.out")
+	}
+	fe.saveStack()
+
+	for n, param := range f.Params {
+		if f.Is(ir.Direct) {
+			fe.set(param, params[1+n])
+			continue
+		}
+		given := fe.b.NewICmp(enum.IPredUGT, params[countParam], i32(int64(n)))
+		arg := fe.load(fe.fixed(uint32(abi.Args+8*n), types.I64), heapArea)
+		fe.set(param, fe.b.NewSelect(given, arg, word(abi.Undefined)))
+	}
+	if !f.Is(ir.Direct) {
+		fe.named(params[calleeParam], "callee")
+		fe.named(params[thisParam], "this")
+		fe.named(params[countParam], "argc")
+	}
+	for n, slot := range f.Slots {
+		if slot.Type == ir.Value {
+			fe.b.NewStore(word(abi.Hole), fe.slots[n])
+		}
+	}
+	fe.locate(f.Pos)
+}
+
+func (fe *funcEmitter) checkDepth() {
+	tooDeep, body := fe.newBlock("too.deep"), fe.newBlock("body")
+	fe.rarely(fe.b.NewCondBr(fe.b.NewICmp(enum.IPredUGE, fe.stack, word(image.TooDeep)), tooDeep, body), 0)
+	fe.moveTo(tooDeep)
+	fe.b.NewCall(fe.runtimeFunc(image.StackOverflow, 0), fe.stack)
+	if fe.strategy() == ir.EHCheck {
+		fe.returnZero()
+	} else {
+		fe.b.NewUnreachable()
+	}
+	fe.moveTo(body)
+}
+
+func (fe *funcEmitter) returnZero() { returnZero(fe.b, fe.fn.Sig.RetType) }
+
+func returnZero(b *ll.Block, t types.Type) {
+	if t == types.Void {
+		b.NewRet(nil)
+	} else {
+		b.NewRet(constant.NewZeroInitializer(t))
+	}
+}
+
+// set records the value of an instruction.
+func (fe *funcEmitter) set(instr *ir.Instr, v value.Value) {
+	fe.values[instr.Num] = fe.named(v, instr.Name)
+	fe.saveForPads(instr)
+}
+
+// value returns an operand for use at the end of the current block.
+func (fe *funcEmitter) value(v *ir.Instr) value.Value {
+	switch {
+	case v.Op == ir.OpString:
+		return fe.load(fe.fixed(fe.image.String(v.Text), types.I64), constantArea)
+	case v.IsConstant():
+		return literal(v.Type, v.Bits)
+	}
+	return fe.afterJump(v)
+}
+
+func (fe *funcEmitter) valuesOf(operands []*ir.Instr) []value.Value {
+	all := make([]value.Value, len(operands))
+	for n, v := range operands {
+		all[n] = fe.value(v)
+	}
+	return all
+}
+
+func i32(n int64) *constant.Int { return constant.NewInt(types.I32, n) }
+
+func i64(n int64) *constant.Int { return constant.NewInt(types.I64, n) }
+
+func word(bits uint64) *constant.Int { return i64(int64(bits)) }
+
+func literal(t ir.Type, bits uint64) constant.Constant {
+	switch t.Repr() {
+	case ir.I1:
+		return constant.NewBool(bits != 0)
+	case ir.I32:
+		return i32(int64(int32(bits)))
+	case ir.F64:
+		if x := math.Float64frombits(bits); x == math.Trunc(x) && math.Abs(x) < 1e6 && x != 0 {
+			return constant.NewFloat(types.Double, x)
+		}
+		return double(bits)
+	}
+	return word(bits)
+}
+
+// double is a constant in LLVM's hexadecimal form, which is exact for every pattern of bits.
+type double uint64
+
+func (d double) Type() types.Type { return types.Double }
+func (d double) Ident() string    { return fmt.Sprintf("0x%016X", uint64(d)) }
+func (d double) String() string   { return "double " + d.Ident() }
+func (d double) IsConstant()      {}
+
+// edge feeds the phis of a successor, and returns its block. It comes just before the terminator.
+func (fe *funcEmitter) edge(to *ir.Block) *ll.Block {
+	for _, phi := range to.Phis() {
+		inst := fe.values[phi.Num].(*ll.InstPhi)
+		// Several edges from one block must bring the very same value.
+		if n := len(inst.Incs); n > 0 && inst.Incs[n-1].Pred == value.Value(fe.b) {
+			inst.Incs = append(inst.Incs, inst.Incs[n-1])
+		} else {
+			inst.Incs = append(inst.Incs, ll.NewIncoming(fe.value(phi.Incoming(fe.current)), fe.b))
+		}
+	}
+	return fe.blocks[to.Num]
+}
+
+// line returns the source line that an instruction runs for, as it stands in the stack word.
+func (fe *funcEmitter) line(instr *ir.Instr) uint64 {
+	if instr.Pos.Line > 0 {
+		return image.LineBits(instr.Pos)
+	}
+	return image.LineBits(fe.f.Pos)
+}
+
+// stackFor returns the stack word that an instruction passes to its callee.
+func (fe *funcEmitter) stackFor(instr *ir.Instr) value.Value {
+	if fe.source.Runtime {
+		return fe.stackWord()
+	}
+	return fe.b.NewOr(fe.stackWord(), word(fe.line(instr)))
+}
+
+func (fe *funcEmitter) currentLine(instr *ir.Instr) value.Value {
+	if !fe.source.Runtime {
+		return i32(int64(fe.line(instr) >> image.LineShift))
+	}
+	return fe.b.NewAnd(fe.b.NewTrunc(fe.b.NewLShr(fe.stackWord(), i64(image.LineShift)), types.I32), i32(image.MaxLine))
+}

@@ -1,0 +1,226 @@
+package llvm
+
+import (
+	"embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/template"
+
+	ll "github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/constant"
+	"github.com/llir/llvm/ir/enum"
+	"github.com/llir/llvm/ir/types"
+
+	"unwind/compiler/abi"
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+	"unwind/compiler/toolchain"
+)
+
+// Library is what a program's module needs to know of the runtime's.
+type Library struct {
+	Signatures map[string]Signature // by name
+	Inline     map[string]Offer     // by symbol
+	Exports    []string             // the symbols that programs may refer to
+	NumCodes   int
+
+	defined map[string]*ll.Func // only while the runtime itself is emitted
+}
+
+// Offer is a runtime function as a program at -O2 sees it: an available_externally definition, or
+// the declaration of something that such a definition calls.
+type Offer struct {
+	Text  string
+	Needs []string
+}
+
+// helperSize is the most instructions of a function that is inlined along with a fast path that calls it.
+const helperSize = 16
+
+// Runtime returns the LLVM IR of the runtime, which starts from the snapshot, and its library.
+func Runtime(m *ir.Module, snapshot []image.Segment, target string) (string, *Library, error) {
+	im, err := image.New(m, 0, image.Settings{})
+	if err != nil {
+		return "", nil, err
+	}
+	library := &Library{
+		Signatures: map[string]Signature{}, NumCodes: len(im.Codes),
+		defined: map[string]*ll.Func{},
+	}
+	e, err := newEmitter(m, im, library, Options{Target: target, Optimized: true})
+	if err != nil {
+		return "", nil, err
+	}
+	byName := map[string]*ir.Func{}
+	for _, f := range m.Funcs {
+		byName[f.Name] = f
+	}
+	live := liveFuncs(m, byName)
+	for _, f := range live {
+		fn := e.define(f, runtimePrefix+escape(f.Name))
+		fn.Linkage, fn.Preemption = enum.LinkageInternal, enum.PreemptionNone
+		fn.FuncAttrs = append(fn.FuncAttrs, runtimeAttrs(f)...)
+		library.Signatures[f.Name], library.defined[f.Name] = signatureOf(f), fn
+	}
+	needs := map[*ir.Func][]string{}
+	for _, f := range live {
+		e.body(f)
+		needs[f] = slices.Sorted(maps.Keys(e.used))
+	}
+	offers := e.export(byName, needs)
+	e.loader(snapshot)
+	text := e.text()
+	library.Inline, library.defined = offers, nil
+	return text, library, e.err
+}
+
+func runtimeAttrs(f *ir.Func) []ll.FuncAttribute {
+	switch {
+	case f.Is(ir.Cold):
+		return nil
+	case f.Is(ir.Collects):
+		// It reads roots and globals as plain memory, which the alias information denies.
+		return []ll.FuncAttribute{enum.FuncAttrNoInline}
+	case f.Is(ir.Inline):
+		return []ll.FuncAttribute{enum.FuncAttrInlineHint}
+	case !f.Is(ir.Machine):
+		// Inlining every operator into the library would triple the runtime's size and build time.
+		return []ll.FuncAttribute{enum.FuncAttrOptSize}
+	}
+	return nil
+}
+
+// entryPoints returns the names of the runtime's functions that programs call.
+func entryPoints() []string {
+	names := []string{image.Start, image.StackOverflow}
+	for op := range ir.Op(ir.NumOps) {
+		if name := op.Info().Runtime; name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// liveFuncs leaves out the functions that only run before the snapshot.
+func liveFuncs(m *ir.Module, byName map[string]*ir.Func) []*ir.Func {
+	live := map[*ir.Func]bool{nil: true}
+	var visit func(f *ir.Func)
+	visit = func(f *ir.Func) {
+		if !live[f] {
+			live[f] = true
+			for instr := range f.AllInstrs() {
+				visit(instr.Func)
+			}
+		}
+	}
+	for _, name := range entryPoints() {
+		visit(byName[name])
+	}
+	for _, f := range m.Funcs {
+		if f.HasCode() && f.Name != ir.MainName {
+			visit(f)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Funcs), func(f *ir.Func) bool { return !live[f] })
+}
+
+// export makes the entry points visible, offers the fast paths among them, and makes visible what
+// those call in turn.
+func (e *emitter) export(byName map[string]*ir.Func, needs map[*ir.Func][]string) map[string]Offer {
+	bySymbol := map[string]*ir.Func{}
+	for f, fn := range e.funcs {
+		bySymbol[fn.Name()] = f
+	}
+	offers := map[string]Offer{}
+	var visit func(symbol string)
+	visit = func(symbol string) {
+		f := bySymbol[symbol]
+		if _, done := offers[symbol]; done {
+			return
+		} else if f == nil {
+			offers[symbol] = Offer{Text: e.declared[symbol].LLString()}
+			return
+		}
+		fn := e.funcs[f]
+		fn.Linkage, fn.Preemption = enum.LinkageNone, enum.PreemptionDSOLocal
+		e.library.Exports = append(e.library.Exports, symbol)
+		if !worthInlining(f) {
+			offers[symbol] = Offer{Text: e.newFunc(symbol, signatureOf(f)).LLString()}
+			return
+		}
+		attrs := fn.FuncAttrs
+		fn.Linkage, fn.FuncAttrs = enum.LinkageAvailableExternally, append(slices.Clip(attrs), enum.FuncAttrAlwaysInline)
+		offers[symbol] = Offer{fn.LLString(), needs[f]}
+		fn.Linkage, fn.FuncAttrs = enum.LinkageNone, attrs
+		for _, needed := range needs[f] {
+			visit(needed)
+		}
+	}
+	for _, name := range entryPoints() {
+		if f := byName[name]; f != nil {
+			visit(e.funcs[f].Name())
+		}
+	}
+	return offers
+}
+
+func worthInlining(f *ir.Func) bool {
+	if f.Is(ir.Cold|ir.Collects|ir.Recursive) || !f.Is(ir.Inline) && f.NumInstrs > helperSize {
+		return false
+	}
+	for instr := range f.AllInstrs() {
+		if instr.Handler() != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// loader defines the function that puts the snapshot and the runtime's code ids in place.
+func (e *emitter) loader(snapshot []image.Segment) {
+	b := e.module.NewFunc("unwind.load", types.Void).NewBlock("entry")
+	for n, segment := range snapshot {
+		e.copyConstant(b, fmt.Sprintf("unwind.snapshot.%d", n), constant.NewCharArray(segment.Data), segment.Address, len(segment.Data))
+	}
+	e.installCodes(b)
+	b.NewRet(nil)
+}
+
+//go:embed support/*.ll
+var supportFiles embed.FS
+
+// nativeStackSize leaves tens of kilobytes for each level of depth. Only what is touched costs memory.
+const nativeStackSize = 512 << 20
+
+// Support returns the LLVM IR of the support code for a target and a strategy.
+func Support(target, eh string) (string, error) {
+	name := "native.ll"
+	if target == toolchain.Wasm {
+		name = "wasm.ll"
+	}
+	source, err := template.ParseFS(supportFiles, "support/"+name)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = source.Execute(&text, map[string]any{
+		"Triple": triples[target], "Target": target, "EH": eh,
+		"MemoryStart": image.MemoryStart, "MemoryEnd": image.MemoryEnd, "MemorySize": image.MemoryEnd - image.MemoryStart,
+		"StackSize": nativeStackSize, "ExitLimit": abi.ExitLimit,
+	})
+	return text.String(), err
+}
+
+// SupportExports returns the symbols of the Wasm support code that a program's module may refer to.
+func SupportExports(eh string) []string {
+	symbols := []string{"unwind.prepare", "unwind.exit", "unwind.write", "unwind.grow", "__stack_pointer"}
+	switch eh {
+	case ir.EHTable:
+		return append(symbols, "__cpp_exception")
+	case ir.EHSjLj:
+		return append(symbols, "__c_longjmp", "__wasm_setjmp", "__wasm_setjmp_test", "__wasm_longjmp")
+	}
+	return symbols
+}

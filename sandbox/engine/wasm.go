@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+	"github.com/tetratelabs/wazero/sys"
+
+	"unwind/compiler/backend"
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+)
+
+const wasmPageSize = 1 << 16
+
+func newWazero(ctx context.Context, cache wazero.CompilationCache) (wazero.Runtime, error) {
+	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	if cache != nil {
+		config = config.WithCompilationCache(cache)
+	}
+	r := wazero.NewRuntimeWithConfig(ctx, config)
+	_, err := wasi_snapshot_preview1.Instantiate(ctx, r)
+	return r, err
+}
+
+func inParallel(ctx context.Context) context.Context {
+	return experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+}
+
+func runWasm(ctx context.Context, m *ir.Module, c Config) (int, error) {
+	memory, err := image.Reserve(image.MemoryEnd)
+	if err != nil {
+		return 0, err
+	}
+	defer memory.Free()
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
+		return linearMemory{memory}
+	}))
+	if c.SelfContained || !backend.CanSplit(m) {
+		return runSelfContained(ctx, m, c)
+	}
+	return runSplit(ctx, m, c)
+}
+
+// linearMemory spares wazero from zeroing and copying memory as it grows.
+type linearMemory struct{ *image.Memory }
+
+func (m linearMemory) Reallocate(size uint64) []byte { return m.Grow(int(size)) }
+
+// moduleConfig gives a module the two output streams and nothing else of the host.
+func (c Config) moduleConfig() wazero.ModuleConfig {
+	return wazero.NewModuleConfig().WithName("").WithStartFunctions().WithStdout(c.Stdout).WithStderr(c.Stderr)
+}
+
+func runSelfContained(ctx context.Context, m *ir.Module, c Config) (int, error) {
+	artifact, err := backend.Build(ctx, m, c.backendOptions())
+	if err != nil {
+		return 0, err
+	}
+	r, err := newWazero(ctx, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer r.Close(ctx)
+	module, err := r.InstantiateWithConfig(inParallel(ctx), artifact.Data, c.moduleConfig())
+	if err != nil {
+		return 0, err
+	}
+	return c.start(ctx, module.ExportedFunction("_start"))
+}
+
+func runSplit(ctx context.Context, m *ir.Module, c Config) (int, error) {
+	// In a new process, wazero loads the runtime while llc compiles the program.
+	eh := cmp.Or(m.Options.EH, ir.EHCheck)
+	var host *wasmHost
+	var hostErr error
+	var loading sync.WaitGroup
+	loading.Go(func() { host, hostErr = compiledRuntime(ctx, eh) })
+	program, err := backend.Split(ctx, m, c.backendOptions())
+	if loading.Wait(); err != nil || hostErr != nil {
+		return 0, cmp.Or(err, hostErr)
+	}
+
+	env, err := host.wazero.InstantiateModule(ctx, host.runtime, c.moduleConfig())
+	if err != nil {
+		return 0, err
+	}
+	defer env.Close(ctx)
+	compiled, err := host.compile(ctx, program.Module)
+	if err != nil {
+		return 0, err
+	}
+	defer compiled.Close(ctx)
+	linking := experimental.WithImportResolver(ctx, func(name string) api.Module {
+		if name == backend.RuntimeModuleName {
+			return env
+		}
+		return nil
+	})
+	module, err := host.wazero.InstantiateModule(linking, compiled, c.moduleConfig())
+	if err != nil {
+		return 0, err
+	}
+	defer module.Close(ctx)
+	env.Memory().Grow(uint32(len(program.Data.Data)/wasmPageSize + 1))
+	if !env.Memory().Write(program.Data.Address, program.Data.Data) {
+		return 0, fmt.Errorf("there is no memory for the program's %d bytes of data", len(program.Data.Data))
+	}
+	return c.start(ctx, module.ExportedFunction(program.Entry))
+}
+
+func (c Config) start(ctx context.Context, entry api.Function) (int, error) {
+	c.Started()
+	_, err := entry.Call(ctx)
+	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
+		return int(exit.ExitCode()), nil
+	}
+	if err != nil {
+		return 0, &Crash{Wasm, err.Error()}
+	}
+	return 0, nil
+}

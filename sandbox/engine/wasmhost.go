@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/tetratelabs/wazero"
+
+	"unwind/compiler/backend"
+)
+
+// wasmHost is a wazero runtime in which Unwind's runtime, for one strategy, is already compiled.
+//
+// wazero can keep machine code only in a directory, and then keeps every module's there. Programs
+// must not pile up on disk, so its directory is a temporary one that exists only while it compiles,
+// and the runtime's file travels between there and Unwind's own cache.
+type wasmHost struct {
+	sync.Mutex
+	wazero   wazero.Runtime
+	runtime  wazero.CompiledModule
+	root     string
+	filesDir string // the directory that wazero made in root
+}
+
+var wasmHosts sync.Map // by strategy
+
+func compiledRuntime(ctx context.Context, eh string) (*wasmHost, error) {
+	found, _ := wasmHosts.LoadOrStore(eh, &wasmHost{})
+	host := found.(*wasmHost)
+	host.Lock()
+	defer host.Unlock()
+	if host.runtime != nil {
+		return host, nil
+	}
+	module, err := backend.RuntimeModule(ctx, eh)
+	if err != nil {
+		return nil, err
+	}
+	if host.root, err = os.MkdirTemp("", "unwind-wazero-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(host.root)
+	cache, err := wazero.NewCompilationCacheWithDir(host.root)
+	if err != nil {
+		return nil, err
+	}
+	if host.filesDir, err = onlyEntry(host.root); err != nil {
+		return nil, err
+	}
+	if host.wazero, err = newWazero(ctx, cache); err != nil {
+		return nil, err
+	}
+	return host, host.loadRuntime(ctx, module)
+}
+
+func onlyEntry(dir string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil || len(entries) != 1 {
+		return "", fmt.Errorf("wazero left %d entries in its cache, not one (%v)", len(entries), err) //nolint:errorlint // It may be nil.
+	}
+	return filepath.Join(dir, entries[0].Name()), nil
+}
+
+// fileNameLength is that of the hexadecimal hash by which wazero names a module's file.
+const fileNameLength = 2 * sha256.Size
+
+func (h *wasmHost) loadRuntime(ctx context.Context, module []byte) error {
+	hash := sha256.Sum256(module)
+	name := fmt.Sprintf("%x-%s", hash[:12], filepath.Base(h.filesDir))
+	entry, err := backend.Cached(ctx, name, func() (_ []byte, err error) {
+		if h.runtime, err = h.wazero.CompileModule(inParallel(ctx), module); err != nil {
+			return nil, err
+		}
+		path, err := onlyEntry(h.filesDir)
+		if err != nil {
+			return nil, nil // On a processor that its compiler does not support, wazero interprets.
+		}
+		code, err := os.ReadFile(path)
+		return append([]byte(filepath.Base(path)), code...), err
+	})
+	if err != nil || h.runtime != nil {
+		return err
+	}
+	if len(entry) > fileNameLength {
+		path := filepath.Join(h.filesDir, filepath.Base(string(entry[:fileNameLength])))
+		if err := os.WriteFile(path, entry[fileNameLength:], 0o600); err != nil {
+			return err
+		}
+	}
+	h.runtime, err = h.wazero.CompileModule(inParallel(ctx), module)
+	return err
+}
+
+// compile compiles a program's own module.
+func (h *wasmHost) compile(ctx context.Context, module []byte) (wazero.CompiledModule, error) {
+	h.Lock()
+	defer h.Unlock()
+	// This fails if someone else has taken the name since it was last removed.
+	if err := os.Mkdir(h.root, 0o700); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(h.root)
+	if err := os.Mkdir(h.filesDir, 0o700); err != nil {
+		return nil, err
+	}
+	return h.wazero.CompileModule(inParallel(ctx), module)
+}
