@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"unwind/compiler/backend"
 	"unwind/sandbox/confine"
 )
 
@@ -58,7 +59,7 @@ func (p *process) start(config Config) error {
 
 	p.orders = orders
 	p.cmd = confine.Self(context.Background(), workerArgument)
-	p.cmd.Env = append(workerEnvironment(), "TMPDIR="+p.workspace.path)
+	p.cmd.Env = append(workerEnvironment(), "TMPDIR="+p.workspace.path, "UNWIND_CACHE="+backend.CacheDir())
 	p.cmd.ExtraFiles = []*os.File{theirOrders, theirReplies}
 	p.cmd.Stderr = &p.printed
 	if config.Debug != nil {
@@ -129,13 +130,10 @@ func (p *process) stop() {
 	p.workspace.remove()
 }
 
-// workerEnvironment keeps what finds the toolchain and the cache, and drops the rest,
+// workerEnvironment keeps what finds the toolchain, and drops the rest,
 // such as the database's password.
 func workerEnvironment() (kept []string) {
-	prefixes := []string{
-		"PATH=", "HOME=", "XDG_", "LD_LIBRARY_PATH=", "CONDA_PREFIX=", "GOMAXPROCS=", "GOCOVERDIR=",
-		"UNWIND_LLVM", "UNWIND_TOOLCHAIN", "UNWIND_SYSROOT", "UNWIND_QEMU", "UNWIND_CACHE",
-	}
+	prefixes := []string{"PATH=", "HOME=", "XDG_DATA_HOME=", "UNWIND_TOOLCHAIN=", "LD_LIBRARY_PATH=", "GOMAXPROCS="}
 	for _, variable := range os.Environ() {
 		for _, prefix := range prefixes {
 			if strings.HasPrefix(variable, prefix) {

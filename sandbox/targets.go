@@ -1,17 +1,20 @@
 package sandbox
 
-import "unwind/sandbox/confine"
+import (
+	"unwind/sandbox/confine"
+	"unwind/sandbox/engine"
+)
 
 // The engines that a program can run on.
 const (
-	TargetVM      = "vm"
-	TargetWasm    = "wasm"
-	TargetX86     = "x86-64"
-	TargetAArch64 = "aarch64"
+	TargetVM      = engine.VM
+	TargetWasm    = engine.Wasm
+	TargetX86     = engine.X86
+	TargetAArch64 = engine.ARM
 )
 
 // Targets returns the names of all engines.
-func Targets() []string { return []string{TargetVM, TargetWasm, TargetX86, TargetAArch64} }
+func Targets() []string { return engine.Targets() }
 
 // CompiledTargets returns the engines that run what llc made.
 func CompiledTargets() []string { return Targets()[1:] }
@@ -31,7 +34,7 @@ func (p *Pool) DefaultTarget() string {
 }
 
 func available(target string, unconfined bool) error {
-	if err := toolsFor(target); err != nil {
+	if err := engine.Available(target); err != nil {
 		return classify(err)
 	}
 	if target == TargetVM || target == TargetWasm || unconfined {

@@ -10,8 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
+
+	"unwind/compiler/toolchain"
 )
 
 func TestMain(m *testing.M) {
@@ -108,15 +109,11 @@ func exitStatus(t *testing.T, cmd *exec.Cmd) int {
 }
 
 func findEmulator(t *testing.T, arch string) string {
-	if arch == runtime.GOARCH {
-		return ""
-	}
-	name := map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}[arch]
-	path, err := exec.LookPath(name)
-	if err != nil {
+	target := map[string]string{"amd64": toolchain.X86, "arm64": toolchain.ARM}[arch]
+	if err := toolchain.Find().CanRun(target); err != nil {
 		t.Fatal(err)
 	}
-	return path
+	return toolchain.Find().Emulator(target)
 }
 
 // Each probe first runs unconfined, so that a refusal is known to be confinement's doing.

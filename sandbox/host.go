@@ -1,0 +1,50 @@
+package sandbox
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"unwind/compiler/backend"
+	"unwind/compiler/toolchain"
+	"unwind/sandbox/confine"
+)
+
+// DescribeHost writes which tools were found and which engines can run, with advice on what is
+// missing. It reports whether every engine can run.
+func DescribeHost(w io.Writer) (complete bool) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	toolsMissing := false
+	fmt.Fprintln(table, "Tools")
+	for _, item := range toolchain.Find().Report() {
+		where := item.Path
+		if item.Missing {
+			where, toolsMissing = "MISSING: "+item.Purpose, true
+		}
+		fmt.Fprintf(table, "  %s\t%s\n", item.Name, where)
+	}
+	fmt.Fprintf(table, "  confinement\t%s\n", verdict(confine.Available(), "Landlock and seccomp"))
+	fmt.Fprintf(table, "  runtime cache\t%s\n", backend.CacheDir())
+
+	complete = true
+	fmt.Fprintln(table, "\nEngines")
+	for _, target := range Targets() {
+		err := available(target, false)
+		complete = complete && err == nil
+		fmt.Fprintf(table, "  %s\t%s\n", target, verdict(err, "ready"))
+	}
+	table.Flush()
+	if toolsMissing {
+		fmt.Fprintf(w, "\n%s\n", toolchain.Advice)
+	}
+	return complete
+}
+
+func verdict(err error, otherwise string) string {
+	if err == nil {
+		return otherwise
+	}
+	reason, _, _ := strings.Cut(strings.Replace(err.Error(), toolchain.Advice, "", 1), "\n")
+	return "UNAVAILABLE: " + reason
+}
