@@ -35,6 +35,10 @@ func (v variant) optFlags() []string {
 
 func (v variant) llcFlags(opt int) []string {
 	flags := append([]string{fmt.Sprintf("-O%d", opt)}, v.machineFlags()...)
+	if v.target == toolchain.ARM && opt == 0 {
+		// GlobalISel, the default here, can read a call's result in a landing pad from a dead register.
+		flags = append(flags, "-global-isel=false")
+	}
 	if v.target != toolchain.Wasm || v.eh == ir.EHCheck {
 		return flags
 	}

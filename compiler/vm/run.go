@@ -49,7 +49,7 @@ func (rt *Runtime) run(ctx context.Context, module *ir.Module, config Config, tr
 		m.stderr = config.Stderr
 	}
 	if tracer != nil {
-		tracer.attach(m, p)
+		m.tracer, tracer.machine, tracer.program = tracer, m, p
 	}
 	for _, segment := range rt.snapshot {
 		m.load(segment.Address, segment.Data)

@@ -139,6 +139,7 @@ func (t *translator) resumeEntry() int32 {
 	t.place(entry)
 	t.takeState(state, frameArg)
 	t.enter()
+	t.markEntry(eventResume)
 	t.emit(opUShr32, state, state, constant(2))
 	for n, point := range t.coroutine.points {
 		t.jumpIf(opJumpEq, state, constant(uint64(n)), point)

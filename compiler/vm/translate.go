@@ -81,6 +81,7 @@ type translator struct {
 	scopes    []scope
 	buffers   jumpBuffers
 	coroutine coroutine
+	names     map[reg]string // for a trace, the variable that each register holds
 }
 
 func (t *translator) fail(format string, args ...any) {
@@ -94,6 +95,7 @@ func (t *translator) function() {
 	t.leave = t.newLabel()
 	t.handler = t.leave
 	t.enter()
+	t.markEntry(eventCall)
 	t.readArguments()
 	if t.module.After("flatten") {
 		t.findJumpBuffers()

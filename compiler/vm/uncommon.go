@@ -79,6 +79,9 @@ func (m *machine) transfer(pc *instr, r registers) error {
 	if _, ok := m.bytes(address, uint64(8*len(list))); !ok {
 		return m.badAddress(pc, r, address)
 	}
+	if m.tracer != nil && pc.op != opRoots {
+		m.tracer.noteFrame(*r.at(pc.b), pc.op == opSave)
+	}
 	for n, live := range list {
 		word := m.word(address + uint64(8*n))
 		if pc.op == opRestore {

@@ -115,3 +115,12 @@ func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
 func (c Config) backendOptions() backend.Options {
 	return backend.Options{Target: c.Target, Opt: c.Opt, GCStress: c.GCStress, MemoryLimit: c.MemoryLimit, NoLines: true}
 }
+
+// Trace runs a module of any stage on the VM for at most so many steps, and records each.
+func Trace(ctx context.Context, m *ir.Module, maxSteps int) (*vm.Trace, error) {
+	rt, err := backend.VMRuntime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return rt.Trace(ctx, m, maxSteps)
+}
