@@ -124,6 +124,7 @@ const (
 	opRestore // moves the registers of list imm back from the frame cell x
 	opPoll    // stops a run that has been cancelled
 	opStep    // records site imm in the trace
+	opTooDeep // tells the observer
 	opReturn  // y
 	opExit    // x
 	opTrap    // with message imm

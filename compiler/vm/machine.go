@@ -36,6 +36,8 @@ type machine struct {
 
 	cancelled      atomic.Bool
 	stdout, stderr io.Writer
+	observer       Observer
+	sites          []site
 	tracer         *tracer
 	memory, stack  *image.Memory
 	bottom         registers

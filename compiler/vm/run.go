@@ -13,8 +13,15 @@ import (
 // Config is the surroundings of one run.
 type Config struct {
 	image.Settings
+	Observer
 	Stdout, Stderr io.Writer // nil discards
 	Started        func()    // if set, called just before the first instruction
+}
+
+// Observer watches a run. Either function may be nil.
+type Observer struct {
+	OnStep     func(*ir.Instr) // called before each of the program's own instructions but phis
+	OnOverflow func()          // called when calls get too deep, before the RangeError is thrown
 }
 
 // Run runs a verified module of any stage and returns its exit status. The error is a *Trap if
@@ -28,7 +35,7 @@ func (rt *Runtime) run(ctx context.Context, module *ir.Module, config Config, tr
 	if err != nil {
 		return 0, err
 	}
-	p, err := translate(module, im, rt, tracer != nil)
+	p, err := translate(module, im, rt, tracer != nil || config.OnStep != nil)
 	if err != nil {
 		return 0, err
 	}
@@ -41,7 +48,7 @@ func (rt *Runtime) run(ctx context.Context, module *ir.Module, config Config, tr
 		return 0, err
 	}
 	defer m.free()
-	m.lists = p.lists
+	m.lists, m.sites, m.observer = p.lists, p.sites, config.Observer
 	if config.Stdout != nil {
 		m.stdout = config.Stdout
 	}

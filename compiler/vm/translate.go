@@ -170,6 +170,7 @@ func (t *translator) enter() {
 		tooDeep := t.newLabel()
 		t.emit(opEnter, int32(tooDeep), 0, constant(uint64(8*t.f.Roots)))
 		t.outOfLine(tooDeep, func() {
+			t.emit(opTooDeep, 0, 0, constant(0))
 			t.emit(opCall, t.discard, t.runtimeFunc(image.StackOverflow, 0), constant(0))
 			t.jump(t.leave)
 		})

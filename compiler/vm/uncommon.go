@@ -42,7 +42,17 @@ func (m *machine) uncommon() error {
 		return m.bulk(pc, r, *r.at(pc.a), x, y)
 	case opGrow:
 		*r.at(pc.a) = bit(m.grow(y))
+	case opTooDeep:
+		if m.observer.OnOverflow != nil {
+			m.observer.OnOverflow()
+		}
 	case opStep:
+		if m.tracer == nil {
+			if instr := m.sites[y].instr; instr != nil {
+				m.observer.OnStep(instr)
+			}
+			return nil
+		}
 		err := m.tracer.step(pc, r)
 		m.pc, m.regs = pc, r
 		return err

@@ -41,6 +41,10 @@ type Config struct {
 	// it. The emulator is "" on the host's own architecture.
 	Command func(ctx context.Context, emulator, executable string) (*exec.Cmd, error)
 
+	// OnStep and OnOverflow watch a run on the VM, as in vm.Observer.
+	OnStep     func(*ir.Instr)
+	OnOverflow func()
+
 	// SelfContained makes the Wasm engine run the module that backend.Build gives, which is
 	// slower than running the program's own code against a runtime that is already compiled.
 	SelfContained bool
@@ -104,6 +108,7 @@ func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
 		}
 		return rt.Run(ctx, m, vm.Config{
 			Settings: image.Settings{GCStress: c.GCStress, MemoryLimit: c.MemoryLimit},
+			Observer: vm.Observer{OnStep: c.OnStep, OnOverflow: c.OnOverflow},
 			Stdout:   c.Stdout, Stderr: c.Stderr, Started: c.Started,
 		})
 	case Wasm:
