@@ -1,0 +1,12 @@
+let seed = 42;
+const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+const sample = Array.from({ length: 200 }, () => 50 + 10 * normal());
+const mean = sample.reduce((a, b) => a + b) / sample.length;
+const deviation = Math.sqrt(sample.map((x) => (x - mean) ** 2).reduce((a, b) => a + b, 0) / (sample.length - 1));
+const sorted = sample.slice().sort((a, b) => a - b);
+console.log({ mean: +mean.toFixed(6), deviation: deviation.toPrecision(5), median: Math.round(sorted[100] * 100) / 100, range: [Math.floor(Math.min(...sample)), Math.ceil(Math.max(...sample))] });
+const bins = new Array(10).fill(0);
+for (const x of sample) bins[Math.min(9, Math.trunc(x / 10))]++;
+bins.forEach((n, i) => console.log(String(i * 10).padStart(3), "█".repeat(n / 2)));
+console.log(sorted.map(Math.round));
