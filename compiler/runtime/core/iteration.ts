@@ -125,6 +125,12 @@ export function opIterNext(record: value): value {
   return stepIteration(record, true);
 }
 
+/** @inline */
+export function opIterTake(record: value): value {
+  const v = opIterNext(record);
+  return isHole(v) ? undefined : v;
+}
+
 export function opIterSkip(record: value): void {
   stepIteration(record, false);
 }
