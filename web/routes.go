@@ -20,6 +20,13 @@ func (s *Server) endpoints() []endpoint {
 		job(s, "/emit", "Print one stage as IR, Graphviz, LLVM IR or assembly", sandbox.Emit.Call),
 		job(s, "/build", "Make a WASI command or a static ELF file", sandbox.Build.Call),
 
+		job(s, "/view", "Show one stage with its source positions and graphs", sandbox.View.Call),
+		job(s, "/view/backend", "Measure LLVM IR, LLVM's passes and each target's assembly", sandbox.ViewBackend.Call),
+		job(s, "/trace", "Record each step of a run on the VM", sandbox.Trace.Call),
+		job(s, "/type", "Describe the name at a point of the source", sandbox.TypeAt.Call),
+		job(s, "/download", "Make an executable or LLVM IR, and list the commands that made it", sandbox.Download.Call),
+		route(http.MethodGet, "/opcodes", "List the IR's opcodes and their meanings", http.StatusOK, listOpcodes),
+
 		route(http.MethodPost, "/shares", "Make a short link", http.StatusCreated, s.createShare),
 		route(http.MethodGet, "/shares/{id}", "Read a share, which is also a repro file", http.StatusOK, s.getShare),
 		route(http.MethodDelete, "/shares/{id}", "Delete a share, with its token", http.StatusNoContent, s.deleteShare),

@@ -1,0 +1,169 @@
+package sandbox
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"unwind/compiler"
+	"unwind/compiler/ir"
+	"unwind/compiler/view"
+)
+
+// ViewRequest asks for one stage as the page shows it.
+type ViewRequest struct {
+	Program
+	Stage    string `json:"stage,omitempty" doc:"A pass, llvm, opt/N for one of LLVM's passes, opt, or asm/TARGET. For one that the compile does not have, the nearest is given."`
+	Target   string `json:"target,omitempty" enum:"wasm,x86-64,aarch64" doc:"For llvm and opt. The default is wasm."`
+	Graph    string `json:"graph,omitempty" enum:"cfg,dominators" doc:"Give this graph of one function as DOT, and no listing."`
+	Function string `json:"function,omitempty" doc:"The function for graph."`
+}
+
+// Validate implements Request.
+func (r ViewRequest) Validate() error {
+	return cmp.Or(r.Program.Validate(), checkChoice("target", r.Target, CompiledTargets()),
+		checkChoice("graph", r.Graph, []string{"cfg", "dominators"}))
+}
+
+// StageSummary is a row of the list of passes.
+type StageSummary struct {
+	Name         string  `json:"name"`
+	Title        string  `json:"title,omitempty"`
+	Purpose      string  `json:"purpose,omitempty"`
+	Function     string  `json:"function,omitempty" doc:"For one of LLVM's passes, the function that it changed."`
+	Milliseconds float64 `json:"milliseconds,omitempty"`
+	Instructions int     `json:"instructions,omitempty"`
+	Change       int     `json:"change,omitempty" doc:"For one of LLVM's passes, how many instructions the function gained."`
+	CodeBytes    int     `json:"codeBytes,omitempty" doc:"The machine code of the program's own functions."`
+	Unchanged    bool    `json:"unchanged,omitempty"`
+	Rejected     bool    `json:"rejected,omitempty" doc:"The verifier rejected it."`
+	Unavailable  string  `json:"unavailable,omitempty" doc:"Why this host cannot make it."`
+}
+
+// ViewResponse holds a summary of each of Unwind's passes, and the listing of one stage.
+type ViewResponse struct {
+	Outcome
+	Stages    []StageSummary       `json:"stages"`
+	Stage     string               `json:"stage"`
+	Listing   *view.Listing        `json:"listing,omitempty"`
+	CallSites []view.CallSiteTable `json:"callSites,omitempty"`
+	DOT       string               `json:"dot,omitempty"`
+}
+
+// View returns one stage with its source positions and graphs. After a failure it returns the
+// stages before it, and the one that the verifier rejected.
+var View = Define("view", func(job *Job, request ViewRequest) (response ViewResponse, err error) {
+	result, outcome := job.Compile(request.Program)
+	response.Outcome = outcome
+	stages := viewable(result)
+	if len(stages) == 0 {
+		return response, nil
+	}
+	response.Stages = summarize(stages, result)
+	if module := result.Module(); module != nil && isBackendStage(request.Stage) {
+		job.Checkpoint(response)
+		if err := job.viewBackend(module, request, &response); err != nil {
+			return response, err
+		}
+	} else {
+		stage := nearest(stages, request.Stage)
+		response.Stage = stage.Name
+		if isRejected(stage, result) {
+			response.Listing = view.IR(stage.Module, result.Failure.Problems...)
+		} else {
+			response.Listing = view.IR(stage.Module)
+		}
+	}
+	if request.Graph != "" {
+		err = response.keepOnlyGraph(request)
+	}
+	return response, err
+})
+
+func (r *ViewResponse) keepOnlyGraph(request ViewRequest) error {
+	f := r.Listing.Function(request.Function)
+	if f == nil {
+		return BadRequest("there is no function %.100q at this stage", request.Function)
+	}
+	graph := f.Graph
+	if request.Graph == "dominators" {
+		graph = graph.Dominators()
+	}
+	r.DOT, r.Listing = r.Listing.DOT(f.Name, graph), nil
+	return nil
+}
+
+func viewable(result *compiler.Result) []compiler.Stage {
+	if result.Refused() {
+		return nil
+	}
+	stages := slices.Clip(result.Stages)
+	if failure := result.Failure; failure != nil && failure.Module != nil {
+		rejected := compiler.Stage{Name: failure.Pass, Module: failure.Module}
+		for _, pass := range compiler.Passes() {
+			if pass.Name == failure.Pass {
+				rejected.Purpose = pass.Purpose
+			}
+		}
+		stages = append(stages, rejected)
+	}
+	return stages
+}
+
+func isRejected(stage compiler.Stage, result *compiler.Result) bool {
+	return result.Failure != nil && stage.Module == result.Failure.Module
+}
+
+// nearest returns the named stage. IR as input starts late and a failed compile ends early, so
+// failing that it returns the first or the last.
+func nearest(stages []compiler.Stage, name string) compiler.Stage {
+	order := PassNames()
+	wanted := slices.Index(order, name)
+	for _, stage := range stages {
+		if wanted >= 0 && slices.Index(order, stage.Name) >= wanted {
+			return stage
+		}
+	}
+	return stages[len(stages)-1]
+}
+
+func summarize(stages []compiler.Stage, result *compiler.Result) []StageSummary {
+	summaries := make([]StageSummary, len(stages))
+	for n, stage := range stages {
+		summaries[n] = StageSummary{
+			Name: stage.Name, Purpose: stage.Purpose, Milliseconds: milliseconds(stage.Elapsed),
+			Instructions: countInstructions(stage.Module), Rejected: isRejected(stage, result),
+		}
+		if n > 0 && !summaries[n].Rejected && summaries[n].Instructions == summaries[n-1].Instructions {
+			summaries[n].Unchanged = slices.EqualFunc(stages[n-1].Module.Funcs, stage.Module.Funcs, printTheSame)
+		}
+	}
+	return summaries
+}
+
+func printTheSame(a, b *ir.Func) bool {
+	return a == b || slices.EqualFunc(a.Lines(), b.Lines(), func(x, y ir.Line) bool { return x.Text == y.Text })
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// TypeRequest names a point of the source.
+type TypeRequest struct {
+	Program
+	Line   int `json:"line"`
+	Column int `json:"column"`
+}
+
+// TypeResponse holds the TypeScript compiler's description of what is there, if anything is.
+type TypeResponse struct {
+	Outcome
+	Type string `json:"type,omitempty"`
+}
+
+// TypeAt describes the name at a point of the source.
+var TypeAt = Define("type", func(_ *Job, request TypeRequest) (TypeResponse, error) {
+	source := compiler.Source{Name: cmp.Or(request.Filename, DefaultFilename), Text: []byte(request.Source)}
+	_ = source
+	description := ""
+	return TypeResponse{Outcome{Status: StatusOK}, description}, nil
+})

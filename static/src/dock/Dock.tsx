@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import { type DockTab, dockTab, type PaneName } from "../model/state.ts";
+import { type Choice, Tabs } from "../ui/controls.tsx";
+import { Pane } from "../ui/Pane.tsx";
+import { Build } from "./Build.tsx";
+import { Check } from "./Check.tsx";
+import { EnginePicker, Output } from "./Output.tsx";
+import { StepControls, Stepper } from "./Stepper.tsx";
+
+const TABS: Choice<DockTab>[] = [
+  { value: "output", text: "Output" },
+  { value: "step", text: "Step", hint: "Step forwards and backwards through a run of this stage" },
+  { value: "check", text: "Check", hint: "Look for a compiler bug, and reduce the program that shows it" },
+  { value: "build", text: "Build", hint: "Download executables, and see the commands that made them" },
+];
+
+const PANELS = { output: Output, step: Stepper, check: Check, build: Build };
+
+/** The pane about running. With `brief`, it is only the part that helps under that pane on a phone. */
+export function Dock({ brief }: { brief?: PaneName }): JSX.Element | null {
+  if (brief && dockTab.value === "step")
+    return (
+      <div class="brief">
+        <StepControls />
+      </div>
+    );
+  if (brief)
+    return brief === "source" ? (
+      <div class="brief">
+        <Output />
+      </div>
+    ) : null;
+  const Panel = PANELS[dockTab.value];
+  const tools = (
+    <>
+      <Tabs
+        label="Running"
+        panel="dock-panel"
+        value={dockTab.value}
+        choices={TABS}
+        onChange={(tab) => {
+          dockTab.value = tab;
+        }}
+      />
+      <span class="spacer" />
+      {dockTab.value === "output" && <EnginePicker />}
+    </>
+  );
+  return (
+    <Pane name="dock" label="Running" tools={tools}>
+      <div
+        class="part down"
+        id="dock-panel"
+        role="tabpanel"
+        aria-label={TABS.find((tab) => tab.value === dockTab.value)?.text}
+      >
+        <Panel />
+      </div>
+    </Pane>
+  );
+}

@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import { navigate } from "../links/session.ts";
+import { Dialog } from "../ui/controls.tsx";
+import { dialog } from "../ui/viewport.ts";
+import { FAULTS, LESSONS, type Lesson } from "./catalogue.ts";
+import { Prose } from "./Guide.tsx";
+
+function close(): void {
+  dialog.value = undefined;
+}
+
+function Shelf({ title, lessons }: { title: string; lessons: Lesson[] }): JSX.Element {
+  const open = (event: MouseEvent, lesson: Lesson): void => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    close();
+    navigate(`#lesson=${lesson.name}`);
+  };
+  return (
+    <section>
+      <h3>{title}</h3>
+      <ol>
+        {lessons.map((lesson) => (
+          <li key={lesson.name}>
+            <a href={`/#lesson=${lesson.name}`} onClick={(event) => open(event, lesson)}>
+              {lesson.title}
+            </a>
+            <Prose html={lesson.summary} />
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+export function LessonsDialog(): JSX.Element {
+  return (
+    <Dialog title="Lessons" onClose={close}>
+      <div class="shelves">
+        <Shelf title="How control leaves a function" lessons={LESSONS} />
+        <Shelf title="A gallery of real compiler bugs" lessons={FAULTS} />
+      </div>
+    </Dialog>
+  );
+}

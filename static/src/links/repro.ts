@@ -1,0 +1,99 @@
+/** The document behind every link and repro file. web/repro reads the same format. */
+
+import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { fateOf, firstEngine, runs } from "../model/runs.ts";
+import { mainSide } from "../model/side.ts";
+import { currentView, fieldsOf, filename, flagsOf, options, source } from "../model/state.ts";
+import { ENGINE_NAMES, info } from "../server/info.ts";
+import { ENGINES, type Repro, type RunResult } from "../server/types.ts";
+
+export const FRAGMENT_PREFIX = "#v1=";
+const RECORDED_CHARACTERS = 2000;
+/** A small fragment can inflate to gigabytes, so inflating stops here. */
+const LARGEST_DOCUMENT = 4 << 20;
+
+function currentResult(): RunResult | undefined {
+  const answer = firstEngine.value && runs[firstEngine.value].current.value;
+  if (!answer || answer.request.source !== source.value) return undefined;
+  // A run of an earlier stage is not what the link's reader will repeat, if a bug came after it.
+  if (answer.request.after && options.value.inject) return undefined;
+  const { target, status, exitCode, stdout, stderr } = answer.reply;
+  const head = (text: string): string => text.slice(0, RECORDED_CHARACTERS).replace(/[\uD800-\uDBFF]$/, "");
+  const truncated = Math.max(stdout.length, stderr.length) > RECORDED_CHARACTERS || undefined;
+  return { target, status, exitCode, stdout: head(stdout), stderr: head(stderr), truncated };
+}
+
+export function currentRepro(): Repro {
+  return {
+    unwindRepro: 1,
+    source: source.value,
+    filename: filename.value,
+    options: options.value,
+    target: firstEngine.value,
+    view: currentView(),
+    version: info.value?.version,
+    result: currentResult(),
+  };
+}
+
+export function fragmentOf(repro: Repro): string {
+  const bytes = deflateSync(strToU8(JSON.stringify(repro)), { level: 9 });
+  return FRAGMENT_PREFIX + btoa(strFromU8(bytes, true)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export function readFragment(fragment: string): Repro {
+  let parsed: unknown;
+  try {
+    const encoded = fragment.slice(FRAGMENT_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
+    parsed = JSON.parse(
+      strFromU8(inflateSync(strToU8(atob(encoded), true), { out: new Uint8Array(LARGEST_DOCUMENT) })),
+    );
+  } catch {
+    throw new Error("This link is damaged or was cut short.");
+  }
+  return readRepro(parsed);
+}
+
+/** Checks what the page relies on. The program and the view are checked as they are restored. */
+export function readRepro(parsed: unknown): Repro {
+  const fields = fieldsOf(parsed);
+  if (typeof fields.unwindRepro !== "number" || typeof fields.source !== "string")
+    throw new Error("This is not an Unwind repro.");
+  if (fields.unwindRepro !== 1) throw new Error("This was made by a newer release of Unwind than this server runs.");
+  const result = fieldsOf(fields.result);
+  const recorded =
+    ENGINES.some((each) => each === result.target) &&
+    typeof result.exitCode === "number" &&
+    [result.status, result.stdout, result.stderr].every((text) => typeof text === "string");
+  return {
+    ...(parsed as Repro),
+    version: typeof fields.version === "string" ? fields.version : undefined,
+    result: recorded ? (fields.result as RunResult) : undefined,
+  };
+}
+
+/** Fences text with more backticks than it has in a row. */
+function fenced(text: string, language: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
+
+/** A bug report in Markdown, ready for an issue tracker. */
+export function bugReport(repro: Repro, link: string): string {
+  const reply = mainSide.view.current.value?.reply;
+  const results = ENGINES.flatMap((engine) => runs[engine].current.value?.reply ?? []);
+  const extension = /\w*$/.exec(repro.filename)?.[0] ?? "";
+  return `${[
+    "### Program",
+    fenced(repro.source, extension),
+    `Unwind ${repro.version ?? "(version unknown)"}, with \`${flagsOf(repro.options)}\`. [Open it in the playground](${link}).`,
+    ...(reply?.failure ? [`### Internal error in \`${reply.failure.pass}\``, fenced(reply.message ?? "", "text")] : []),
+    ...results.flatMap((result) => [
+      `### What happens on ${ENGINE_NAMES[result.target]}: ${fateOf(result)}`,
+      fenced((result.stdout + result.stderr).slice(0, RECORDED_CHARACTERS) || "(no output)", "text"),
+    ]),
+    "### What Node does",
+    "<!-- Paste Node's output here. -->",
+  ].join("\n\n")}\n`;
+}

@@ -1,0 +1,214 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { copy, download } from "../links/files.ts";
+import { visitProgram } from "../links/session.ts";
+import { select } from "../model/actions.ts";
+import { isBackend, mainSide, type Side } from "../model/side.ts";
+import { linesOf, spotOfLine } from "../model/spot.ts";
+import { diff, options, selection, target } from "../model/state.ts";
+import { ENGINE_NAMES } from "../server/info.ts";
+import { type Listing, TARGETS } from "../server/types.ts";
+import { Button, Menu, Select, Toggle } from "../ui/controls.tsx";
+import { attempt } from "../ui/Notices.tsx";
+import { Pane, Staleness } from "../ui/Pane.tsx";
+import { StagePicker } from "../ui/Passes.tsx";
+import { explainOpcode } from "./explain.ts";
+import { mountListing } from "./view.ts";
+
+/** A listing as text. The IR's has its source positions, so that it parses back with them. */
+function textOf(listing: Listing): string {
+  const positioned = listing.language === "ir";
+  const lines = listing.lines.map(({ text, pos }) =>
+    pos && positioned ? `${text.padEnd(55)} !${pos[0]}:${pos[1]}-${pos[2]}:${pos[3]}` : text,
+  );
+  return `${lines.join("\n")}\n`;
+}
+
+export function ListingView({ side, label }: { side: Side; label: string }): JSX.Element {
+  const parent = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => (parent.current ? mountListing(parent.current, side, label) : undefined), [side, label]);
+  return <div class="code" ref={parent} />;
+}
+
+/** Says why the compile stopped, and leads to the lines that the verifier names. */
+export function Failure({ side }: { side: Side }): JSX.Element | null {
+  const shown = side.shown.value;
+  if (!shown?.reply.failure) return null;
+  const { listing, reply } = shown;
+  const finding = listing.findings?.[0];
+  const jump = (index: number, text: string): JSX.Element | false =>
+    index >= 0 && <Button onClick={() => select(spotOfLine(listing, index))}>{text}</Button>;
+  return (
+    <div class="failure" role="alert">
+      <strong>
+        {finding ? "The verifier rejected what" : "The compile stops at"} <code>{shown.reply.failure.pass}</code>
+        {finding ? " made." : "."}
+      </strong>{" "}
+      {finding ? `In @${finding.function}: ${finding.message}.` : reply.message?.split("\n")[0]}
+      {finding?.path && (
+        <p>
+          A path that avoids the definition: <code>{finding.path.join(" → ")}</code>
+        </p>
+      )}
+      {finding && (
+        <p class="group">
+          {jump(finding.definition, "Show the definition")}
+          {jump(finding.use, finding.definition >= 0 ? "Show the use" : "Show the instruction")}
+          {(listing.findings?.length ?? 0) > 1 && (
+            <span>and {(listing.findings?.length ?? 0) - 1} more, marked with !</span>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function DiffSummary({ side, against }: { side: Side; against: string }): JSX.Element {
+  const count = (change: string): number => side.rows.value.filter((row) => row.change === change).length;
+  return (
+    <span class="diff-summary">
+      <span class="plus">+{count("added")}</span> <span class="minus">−{count("removed")}</span> lines against {against}
+      .
+    </span>
+  );
+}
+
+function Purpose(): JSX.Element {
+  const [stage, previous] = [mainSide.stage.value, mainSide.previousStage.value];
+  return (
+    <p class="purpose">
+      {stage?.purpose} {stage?.unchanged && <strong>It changed nothing here. </strong>}
+      {diff.value && previous && mainSide.baseline.value && (
+        <DiffSummary side={mainSide} against={previous.title ?? previous.name} />
+      )}
+      {diff.value && !previous && stage && <strong>No earlier stage is in this language, so there is no diff.</strong>}
+    </p>
+  );
+}
+
+/** The unwinder's table for the function on display, decoded. */
+export function CallSites({ side }: { side: Side }): JSX.Element | null {
+  const table = side.shown.value?.reply.callSites?.find((each) => each.function === side.func.value?.name);
+  if (!table) return null;
+  const place = (label: string, line: number | undefined): JSX.Element => (
+    <button
+      type="button"
+      class="link"
+      onClick={() => select({ kind: "text", function: table.function, any: [`${label}:`] })}
+    >
+      <code>{label}</code>
+      {line ? ` line ${line}` : ""}
+    </button>
+  );
+  return (
+    <details class="call-sites" open>
+      <summary>Call-site table of @{table.function}</summary>
+      <table>
+        <thead>
+          <tr>
+            <th>A throw from</th>
+            <th>up to</th>
+            <th>lands at</th>
+          </tr>
+        </thead>
+        <tbody>
+          {table.sites.map((site) => (
+            <tr key={site.begin}>
+              <td>{place(site.begin, site.line)}</td>
+              <td>{place(site.end, undefined)}</td>
+              <td>{site.pad ? place(site.pad, site.padLine) : "the caller"}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </details>
+  );
+}
+
+/** What a tooltip would say about the selection, for those who use the keyboard or a touch screen. */
+function Meaning(): JSX.Element {
+  const [listing, spot] = [mainSide.listing.value, selection.value];
+  const lines = listing ? linesOf(spot, listing).map((index) => listing.lines[index]) : [];
+  const op = spot?.kind === "line" ? (lines.find((line) => line.text === spot.text) ?? lines[0])?.op : undefined;
+  const explanation = listing && op ? explainOpcode(op, listing.language) : undefined;
+  let text = <>Point at a line to see its counterparts. The margin has source line numbers.</>;
+  if (explanation)
+    text = (
+      <>
+        <code>{op}</code> {explanation.text}
+      </>
+    );
+  else if (spot?.kind === "value")
+    text = (
+      <>
+        <code>{spot.name}</code> is on {lines.length} lines: boxed where defined, underlined where used.
+      </>
+    );
+  else if (spot)
+    text = <>{lines.length === 1 ? "1 line matches" : `${lines.length} lines match`} the selection at this stage.</>;
+  return (
+    <p class="meaning" role="status">
+      {text}
+    </p>
+  );
+}
+
+const EXTENSIONS = { ir: "uir", llvm: "ll", asm: "s" };
+
+export function ListingPane(): JSX.Element {
+  const shown = mainSide.shown.value;
+  const stage = shown?.reply.stage ?? "";
+  const tools = (
+    <>
+      <StagePicker />
+      {isBackend(stage) && !stage.startsWith("asm/") && (
+        <Select
+          label="Target of the LLVM IR"
+          value={target.value}
+          choices={TARGETS.map((value) => ({ value, text: ENGINE_NAMES[value] }))}
+          onChange={(value) => {
+            target.value = value;
+          }}
+        />
+      )}
+      <span class="spacer" />
+      <Toggle state={diff} hint="Show what this pass changed (D)">
+        Diff
+      </Toggle>
+      {shown && (
+        <Menu label="More listing actions" icon="more">
+          <Button onClick={() => attempt(copy(textOf(shown.listing)))}>Copy</Button>
+          <Button
+            onClick={() =>
+              download(`${stage.replace("/", "-")}.${EXTENSIONS[shown.listing.language]}`, textOf(shown.listing))
+            }
+          >
+            Download
+          </Button>
+          {shown.listing.language === "ir" && (
+            <Button
+              onClick={() =>
+                visitProgram(
+                  { source: textOf(shown.listing), filename: "main.uir", options: options.value },
+                  { pass: stage },
+                )
+              }
+            >
+              Edit this IR and compile it
+            </Button>
+          )}
+        </Menu>
+      )}
+    </>
+  );
+  return (
+    <Pane name="ir" title="IR" label="IR after the chosen pass" tools={tools} side={mainSide}>
+      <Staleness side={mainSide} />
+      <Purpose />
+      <Failure side={mainSide} />
+      <ListingView side={mainSide} label="Listing" />
+      <CallSites side={mainSide} />
+      <Meaning />
+    </Pane>
+  );
+}

@@ -1,0 +1,155 @@
+/** Everything that a visitor chooses, which is also everything that a link restores. */
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { ENGINES, FINALLY_STYLES, LEVELS, type Options, type Program, STRATEGIES, TARGETS } from "../server/types.ts";
+import { readSpot, type Spot } from "./spot.ts";
+
+export const PANES = ["source", "passes", "ir", "graph", "dock"] as const;
+export const DOCK_TABS = ["output", "step", "check", "build"] as const;
+export type PaneName = (typeof PANES)[number];
+export type DockTab = (typeof DOCK_TABS)[number];
+
+/** Shares of the room, in percent: of the width, of the rest of the width, and of the height. */
+export interface Sizes {
+  source: number;
+  ir: number;
+  editor: number;
+}
+
+export const SMALLEST_SHARE = 15;
+const DEFAULT_PASS = "flatten";
+
+export const source = signal("");
+export const filename = signal("main.ts");
+export const options = signal(readOptions({}));
+
+/** The source as it stood at the last pause in typing. */
+export const settledSource = signal("");
+const TYPING_PAUSE_MS = 120;
+effect(() => {
+  const text = source.value;
+  const timer = setTimeout(() => {
+    settledSource.value = text;
+  }, TYPING_PAUSE_MS);
+  return () => clearTimeout(timer);
+});
+
+export const program = computed<Program>(() => ({
+  source: settledSource.value,
+  filename: filename.value,
+  options: options.value,
+}));
+
+export const pass = signal(DEFAULT_PASS);
+export const func = signal("");
+/** The target whose LLVM IR and code size are shown. */
+export const target = signal<(typeof TARGETS)[number]>("x86-64");
+/** The empty engine is the server's default. */
+export const engine = signal<(typeof ENGINES)[number] | "all" | "">("");
+export const diff = signal(false);
+export const dominators = signal(false);
+export const namesOnly = signal(false);
+/** The second side of a comparison. Its empty pass follows the first side's. */
+export const compare = signal<{ options: Options; pass: string }>();
+export const compareGraphs = signal(false);
+export const dockTab = signal<DockTab>("output");
+export const step = signal(0);
+export const selection = signal<Spot>();
+export const hover = signal<Spot>();
+export const sizes = signal(readSizes({}));
+/** The pane that is shown where there is room for only one, or that has been enlarged. */
+export const pane = signal<PaneName>("source");
+export const enlarged = signal(false);
+
+/** The view as links store it. Fields may be added, but none may change its meaning. */
+export function currentView(): Record<string, unknown> {
+  return {
+    version: 1,
+    pass: pass.value,
+    function: func.value,
+    target: target.value,
+    engine: engine.value,
+    diff: diff.value,
+    dominators: dominators.value,
+    namesOnly: namesOnly.value,
+    compare: compare.value,
+    compareGraphs: compareGraphs.value,
+    tab: dockTab.value,
+    step: step.value,
+    selection: selection.value,
+    sizes: sizes.value,
+    pane: pane.value,
+    enlarged: enlarged.value,
+  };
+}
+
+/** Restores a view. It may come from anyone, so whatever is missing or wrong takes its default. */
+export function restoreView(stored: unknown): void {
+  const view = fieldsOf(stored);
+  batch(() => {
+    pass.value = textOr(view.pass, DEFAULT_PASS) || DEFAULT_PASS;
+    func.value = textOr(view.function, "");
+    target.value = oneOf(view.target, TARGETS, "x86-64");
+    engine.value = oneOf(view.engine, [...ENGINES, "all", ""] as const, "");
+    diff.value = view.diff === true;
+    dominators.value = view.dominators === true;
+    namesOnly.value = view.namesOnly === true;
+    const other = fieldsOf(view.compare);
+    compare.value = view.compare ? { options: readOptions(other.options), pass: textOr(other.pass, "") } : undefined;
+    compareGraphs.value = view.compareGraphs === true;
+    dockTab.value = oneOf(view.tab, DOCK_TABS, "output");
+    step.value = Number.isInteger(view.step) ? Math.max(0, view.step as number) : 0;
+    selection.value = readSpot(fieldsOf(view.selection));
+    hover.value = undefined;
+    sizes.value = readSizes(view.sizes);
+    pane.value = oneOf(view.pane, PANES, "source");
+    enlarged.value = view.enlarged === true;
+  });
+}
+
+/** Replaces the program at once, without the pause that typing gets. */
+export function restoreProgram(stored: unknown): void {
+  const fields = fieldsOf(stored);
+  batch(() => {
+    source.value = textOr(fields.source, "")
+      .replace(/^\uFEFF/, "")
+      .replace(/\r\n?/g, "\n");
+    settledSource.value = source.value;
+    filename.value = textOr(fields.filename, "") || "main.ts";
+    options.value = readOptions(fields.options);
+  });
+}
+
+export function readOptions(stored: unknown): Options {
+  const fields = fieldsOf(stored);
+  return {
+    eh: oneOf(fields.eh, STRATEGIES, "check"),
+    finally: oneOf(fields.finally, FINALLY_STYLES, "dispatch"),
+    opt: oneOf(fields.opt, LEVELS, 0),
+    inject: textOr(fields.inject, ""),
+  };
+}
+
+function readSizes(stored: unknown): Sizes {
+  const fields = fieldsOf(stored);
+  const share = (value: unknown, otherwise: number): number =>
+    typeof value === "number" && value >= SMALLEST_SHARE && value <= 100 - SMALLEST_SHARE ? value : otherwise;
+  return { source: share(fields.source, 40), ir: share(fields.ir, 46), editor: share(fields.editor, 62) };
+}
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+function textOr(value: unknown, otherwise: string): string {
+  return typeof value === "string" ? value : otherwise;
+}
+
+function oneOf<T>(value: unknown, allowed: readonly T[], otherwise: T): T {
+  return allowed.find((each) => each === value) ?? otherwise;
+}
+
+/** The options as the command line takes them. */
+export function flagsOf(chosen: Options): string {
+  return `--eh ${chosen.eh} --finally ${chosen.finally} -O${chosen.opt}${chosen.inject && ` --inject ${chosen.inject}`}`;
+}

@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import { info } from "../server/info.ts";
+import type { Options } from "../server/types.ts";
+import { Segments, Select } from "./controls.tsx";
+
+interface Props {
+  options: Options;
+  onChange: (options: Options) => void;
+  /** Tells the controls of a comparison's sides apart. */
+  side?: string;
+}
+
+export function OptionControls({ options, onChange, side }: Props): JSX.Element {
+  const named = (label: string): string => (side ? `${side}: ${label}` : label);
+  const faults = info.value?.faults.map(({ name }) => ({ value: name, text: `Bug: ${name}` })) ?? [];
+  return (
+    <div class="options">
+      <Segments
+        label={named("Exception strategy")}
+        caption={side ? undefined : "Exceptions"}
+        value={options.eh}
+        onChange={(eh) => onChange({ ...options, eh })}
+        choices={[
+          { value: "check", text: "check", hint: "Test a flag after each call that can throw" },
+          { value: "sjlj", text: "sjlj", hint: "setjmp and longjmp" },
+          { value: "table", text: "table", hint: "Landing pads and an unwinder that reads tables" },
+        ]}
+      />
+      <Segments
+        label={named("Finally style")}
+        caption={side ? undefined : "finally"}
+        value={options.finally}
+        onChange={(style) => onChange({ ...options, finally: style })}
+        choices={[
+          { value: "dispatch", text: "dispatch", hint: "One copy, and a switch on the pending completion" },
+          { value: "duplicate", text: "duplicate", hint: "A copy for each way out" },
+        ]}
+      />
+      <Segments
+        label={named("Optimisation")}
+        value={options.opt}
+        onChange={(opt) => onChange({ ...options, opt })}
+        choices={[
+          { value: 0, text: "-O0", hint: "LLVM translates the IR as it is" },
+          { value: 2, text: "-O2", hint: "LLVM runs its own passes" },
+        ]}
+      />
+      <span class={options.inject ? "injected" : undefined}>
+        <Select
+          label={named("Inject a compiler bug")}
+          value={options.inject}
+          choices={[{ value: "", text: "No bug" }, ...faults]}
+          onChange={(inject) => onChange({ ...options, inject })}
+        />
+      </span>
+    </div>
+  );
+}
