@@ -44,7 +44,7 @@ lint: node_modules/.package-lock.json
 	tsc -p .
 
 format: node_modules/.package-lock.json
-	gofmt -w cmd compiler sandbox static web
+	gofmt -w bench cmd compiler sandbox static web
 	npm run format
 
 test-go:
@@ -60,6 +60,11 @@ test-packages:
 # Fifty clients for a minute, while workers are killed at random.
 load: build
 	go test -v -count 1 -tags load -run TestLoad ./cmd/unwind
+
+# Unwind beside clang++ and Node. BENCH='-only fannkuch -runs 9' narrows it.
+bench: build
+	@scripts/install.sh oracle clang
+	go run ./bench $(BENCH)
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"

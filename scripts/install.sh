@@ -5,6 +5,7 @@
 #   scripts/install.sh oracle      Node 26, whose output the tests compare against
 #   scripts/install.sh browser     Chromium
 #   scripts/install.sh postgres    a PostgreSQL server
+#   scripts/install.sh clang       clang++ 22, which the benchmarks compare against
 #   scripts/install.sh linter      golangci-lint
 #
 # System packages come from apt when it can run as root, and otherwise from conda-forge.
@@ -135,6 +136,15 @@ install_postgres() {
   link_tool "$tools/postgres/bin/initdb" initdb
 }
 
+install_clang() {
+  if have "clang++-$LLVM" || apt_install "clang-$LLVM" g++; then return; fi
+  if ! conda_install "$tools/clang" "clangxx=$LLVM"; then
+    say "The benchmarks need clang++ $LLVM. Install it, so that 'clang++-$LLVM' is on PATH."
+    return 1
+  fi
+  link_tool "$tools/clang/bin/clang++" "clang++-$LLVM"
+}
+
 install_linter() {
   if have golangci-lint && [[ $(golangci-lint version --short) == "$GOLANGCI" ]]; then return; fi
   if conda_install "$tools/golangci" "golangci-lint=$GOLANGCI"; then
@@ -147,9 +157,9 @@ install_linter() {
 
 for part in "${@:-toolchain}"; do
   case $part in
-    toolchain | oracle | browser | postgres | linter) "install_$part" ;;
+    toolchain | oracle | browser | postgres | clang | linter) "install_$part" ;;
     *)
-      say "Unknown part '$part'. Choose from: toolchain oracle browser postgres linter"
+      say "Unknown part '$part'. Choose from: toolchain oracle browser postgres clang linter"
       exit 64
       ;;
   esac

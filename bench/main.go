@@ -1,0 +1,96 @@
+// Command bench measures Unwind beside clang++ and Node in one run, and prints ratios.
+// docs/performance.md gives the method. Run it with `make bench`.
+package main
+
+import (
+	"cmp"
+	"embed"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+)
+
+//go:embed testdata
+var testdata embed.FS
+
+// bench is one run of the benchmarks.
+type bench struct {
+	unwind, node, clang string
+	runs                int
+	only                *regexp.Regexp
+	dir                 string
+}
+
+func main() {
+	log.SetFlags(0)
+	b := &bench{}
+	flag.StringVar(&b.unwind, "unwind", "bin/unwind", "the `binary` to measure")
+	flag.StringVar(&b.node, "node", cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "Node 26")
+	flag.StringVar(&b.clang, "clang", "clang++-22", "clang++ 22")
+	flag.IntVar(&b.runs, "runs", 5, "how many times to run each program")
+	only := flag.String("only", "", "a `pattern` for the groups to run: feedback, throw, try, scaling, or a program's name")
+	flag.Parse()
+	if err := b.run(*only); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+// failure is how must stops the run.
+type failure struct{ error }
+
+// must ends the run on an error. A benchmark that cannot run, or prints the wrong thing, has no figure.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(failure{err})
+	}
+	return value
+}
+
+func check(err error) { must(0, err) }
+
+func (b *bench) run(only string) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			f, ok := r.(failure)
+			if !ok {
+				panic(r)
+			}
+			err = f.error
+		}
+	}()
+	b.only, b.dir = must(regexp.Compile(only)), must(os.MkdirTemp("", "unwind-bench-"))
+	defer os.RemoveAll(b.dir)
+	fmt.Printf("%s/%s, %d cores\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Println("| What | Unwind | Peer | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+	b.feedback()
+	b.throws()
+	b.tryCost()
+	b.programs()
+	b.scaling()
+	return nil
+}
+
+// row prints a result. A target of 0 means that the row has none of its own.
+func row(what, ours, peer string, ratio, target float64) {
+	goal, met := "", ""
+	if target > 0 {
+		goal, met = fmt.Sprintf("%.2f", target), "yes"
+	}
+	if target > 0 && ratio > target {
+		met = "**no**"
+	}
+	fmt.Printf("| %s | %s | %s | %.2f | %s | %s |\n", what, ours, peer, ratio, goal, met)
+}
+
+func source(name string) string { return string(must(testdata.ReadFile("testdata/" + name))) }
+
+// file writes a file in the run's directory, and returns its path.
+func (b *bench) file(name, text string) string {
+	path := filepath.Join(b.dir, name)
+	check(os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
