@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -46,6 +47,8 @@ type Pool struct {
 	ctx    context.Context // ends on Close
 	cancel context.CancelCauseFunc
 	active sync.WaitGroup
+
+	preparing atomic.Pointer[process] // the worker that builds a runtime for a client that has left
 
 	mu      sync.Mutex
 	idle    []*process // the one used last is at the end, and goes next: its caches are warmest
@@ -137,7 +140,13 @@ func (p *Pool) attempt(ctx context.Context, job *task, reuse bool) (ending, erro
 			return ending{}, err
 		}
 	}
-	return supervise(ctx, worker, job)
+	// Building a runtime takes longer than a typist waits, so it would never be finished if every
+	// abandoned job were killed. A pool that is kept warm lets one such job go on at a time.
+	defer p.preparing.CompareAndSwap(worker, nil)
+	return supervise(ctx, worker, job, func() bool {
+		p.preparing.CompareAndSwap(nil, worker)
+		return p.config.Spare > 0 && p.ctx.Err() == nil && p.preparing.Load() == worker
+	})
 }
 
 // take counts a worker as busy. It returns nil if the caller has to start that worker.

@@ -196,6 +196,16 @@ func TestAClientThatLeavesCancelsItsJob(t *testing.T) {
 	}
 }
 
+func TestAServerFinishesARuntimeThatNobodyWaitsFor(t *testing.T) {
+	pool := newTestPool(t, Config{Spare: 1, Limits: Limits{CompileTime: time.Second}})
+	ctx, leave := context.WithCancel(t.Context())
+	defer leave()
+	response, err := misbehave.Stream(ctx, pool, Program{Source: "slow-prepare"}, Streams{Stdout: onWrite(leave)})
+	if err != nil || response.Status != StatusOK {
+		t.Errorf("got %+v, %v", response, err)
+	}
+}
+
 func TestWorkersHaveNoSecrets(t *testing.T) {
 	t.Setenv("UNWIND_DATABASE", "postgres://user:password@db")
 	secret := filepath.Join(t.TempDir(), "shares.db")

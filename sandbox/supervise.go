@@ -54,7 +54,8 @@ type supervisor struct {
 }
 
 // supervise runs a task on a worker. It stops the worker unless the job ends by itself.
-func supervise(ctx context.Context, worker *process, job *task) (ending, error) {
+// If the context ends while the runtime is being built, mayFinishPreparing decides whether to wait.
+func supervise(ctx context.Context, worker *process, job *task, mayFinishPreparing func() bool) (ending, error) {
 	if errors.Join(writeFrame(worker.orders, frameOrder, job.order), writeFrame(worker.orders, frameSource, job.source)) != nil {
 		worker.kill() // It has died, and the loop below finds out how.
 	}
@@ -77,6 +78,10 @@ func supervise(ctx context.Context, worker *process, job *task) (ending, error) 
 		case <-left:
 			left, abandon = nil, time.After(abandonGrace)
 		case <-abandon:
+			if s.phase == phasePrepare && mayFinishPreparing() {
+				abandon = time.After(abandonGrace)
+				continue
+			}
 			worker.stop()
 			return ending{}, context.Cause(ctx)
 		}
