@@ -133,3 +133,6 @@ func (t *DomTree) Reachable(b *Block) bool { return t.size[b.Num] > 0 }
 func (t *DomTree) Dominates(a, b *Block) bool {
 	return t.first[a.Num] <= t.first[b.Num] && t.first[b.Num] < t.first[a.Num]+t.size[a.Num]
 }
+
+// Preorder returns a block's number in a walk of the tree that visits each block before its children.
+func (t *DomTree) Preorder(b *Block) int { return t.first[b.Num] }

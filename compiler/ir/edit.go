@@ -52,6 +52,9 @@ func (i *Instr) Named(name string) *Instr {
 	return i
 }
 
+// TakeName gives the instruction the very name of one that it replaces.
+func (i *Instr) TakeName(old *Instr) { i.Name, i.settled = old.Name, old.settled }
+
 // Become turns the instruction into another in place, so that it keeps its identity and its uses.
 func (i *Instr) Become(op Op, args ...*Instr) {
 	*i = Instr{
@@ -112,27 +115,6 @@ func (b *Block) Pad() *Instr {
 	return nil
 }
 
-// ReplacePred tells the block's phis that an edge now comes from another block.
-func (b *Block) ReplacePred(old, pred *Block) {
-	for _, phi := range b.Phis() {
-		if n := slices.Index(phi.From, old); n >= 0 {
-			phi.From[n] = pred
-		}
-	}
-}
-
-// SplitAt moves the instructions from the given index on to a new block, which the caller must
-// place. The old block is left without an end.
-func (b *Block) SplitAt(at int, name string) *Block {
-	rest := b.Func.NewBlock(name)
-	rest.Append(b.Instrs[at:]...)
-	b.Instrs = b.Instrs[:at:at]
-	for _, succ := range rest.Succs() {
-		succ.ReplacePred(b, rest)
-	}
-	return rest
-}
-
 // ReplaceUses rewrites every operand that the map has a replacement for, following chains.
 func (f *Func) ReplaceUses(replacements map[*Instr]*Instr) {
 	if len(replacements) == 0 {
@@ -159,32 +141,38 @@ func Resolve(replacements map[*Instr]*Instr, value *Instr) *Instr {
 
 // Prune removes the blocks that the entry does not reach and the phi operands of edges that are
 // gone, and renumbers the function.
-func (f *Func) Prune() {
+func (f *Func) Prune() { f.Rewire(nil) }
+
+// Rewire is Prune for a pass that has split or merged blocks. A phi that has no operand for a
+// predecessor gives it the operand of the block that heirs names for it.
+func (f *Func) Rewire(heirs map[*Block]*Block) {
 	f.Renumber()
-	reached := make([]bool, f.NumBlocks)
-	for _, b := range f.ReversePostorder() {
-		reached[b.Num] = true
+	if order := f.ReversePostorder(); len(order) < len(f.Blocks) {
+		reached := make([]bool, f.NumBlocks)
+		for _, b := range order {
+			reached[b.Num] = true
+		}
+		f.Blocks = slices.DeleteFunc(f.Blocks, func(b *Block) bool { return !reached[b.Num] })
+		f.Renumber()
 	}
-	f.Blocks = slices.DeleteFunc(f.Blocks, func(b *Block) bool { return !reached[b.Num] })
-	f.Renumber()
-	predOf := make(map[*Block]*Block)
 	for _, b := range f.Blocks {
-		phis := b.Phis()
-		if len(phis) == 0 {
-			continue
-		}
-		for _, pred := range b.Preds {
-			predOf[pred] = b
-		}
-		for _, phi := range phis {
-			kept := 0
+		for _, phi := range b.Phis() {
+			if slices.Equal(phi.From, b.Preds) {
+				continue
+			}
+			incoming := make(map[*Block]*Instr, len(phi.From))
 			for n, from := range phi.From {
-				if predOf[from] == b {
-					phi.From[kept], phi.Args[kept] = from, phi.Args[n]
-					kept++
+				incoming[from] = phi.Args[n]
+			}
+			phi.From, phi.Args = slices.Clone(b.Preds), make([]*Instr, len(b.Preds))
+			for n, pred := range b.Preds {
+				for incoming[pred] == nil && heirs[pred] != nil {
+					pred = heirs[pred]
+				}
+				if phi.Args[n] = incoming[pred]; phi.Args[n] == nil {
+					panic(&InternalError{phi, "a phi has no operand for the new edge from " + b.Preds[n].Name})
 				}
 			}
-			phi.From, phi.Args = phi.From[:kept], phi.Args[:kept]
 		}
 	}
 }

@@ -100,6 +100,9 @@ func (m *Module) Func(name string) *Func {
 	return nil
 }
 
+// AllLayouts returns the globals and then the other layouts.
+func (m *Module) AllLayouts() []*Layout { return append([]*Layout{m.Globals}, m.Layouts...) }
+
 // Layout names the fields of the globals, an environment or a coroutine frame.
 type Layout struct {
 	Name   string

@@ -125,12 +125,24 @@ func (m *Module) Settle() {
 	for _, f := range m.Funcs {
 		f.Settle()
 	}
-	for _, l := range append([]*Layout{m.Globals}, m.Layouts...) {
+	for _, l := range m.AllLayouts() {
 		names := make([]name, len(l.Fields))
 		for n, field := range l.Fields {
 			field.Index = n
 			names[n] = name{&field.Name, &field.settled}
 		}
 		settle(names)
+	}
+}
+
+// Renumber is Settle without the names, which only a listing needs.
+func (m *Module) Renumber() {
+	for _, f := range m.Funcs {
+		f.Renumber()
+	}
+	for _, l := range m.AllLayouts() {
+		for n, field := range l.Fields {
+			field.Index = n
+		}
 	}
 }

@@ -25,7 +25,7 @@ func Module(m *ir.Module) []Problem {
 	if main := m.Func(ir.MainName); main == nil || main.Is(ir.Direct) {
 		c.report(Problem{Func: main}, "the top level must be a function @%s that is not direct", ir.MainName)
 	}
-	for _, l := range append([]*ir.Layout{m.Globals}, m.Layouts...) {
+	for _, l := range m.AllLayouts() {
 		for _, field := range l.Fields {
 			if !storable(field.Type) {
 				c.report(Problem{}, "the field %s of @%s cannot hold a %s", field.Name, l.Name, field.Type)

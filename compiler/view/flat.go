@@ -29,7 +29,7 @@ func flatGraph(f *ir.Func, at lineIndex) Graph {
 		if last == nil || last.Op != ir.OpSuspend {
 			continue
 		}
-		if to := resumePoints[last.Index>>2]; to != nil {
+		if to := resumePoints[last.Index]; to != nil {
 			g.Edges = append(g.Edges, Edge{From: b.Name, To: to.Name, Kind: Resume, Label: "suspend", Later: true})
 		}
 	}

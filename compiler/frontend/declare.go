@@ -1,0 +1,129 @@
+package frontend
+
+import ts "github.com/microsoft/typescript-go/unwindshim"
+
+// declare adds a name to the current scope, and reports a clash with an earlier declaration.
+func (r *resolver) declare(name *ts.Node, kind bindingKind, node *ts.Node) *binding {
+	s := r.scope
+	old := s.names[name.Text()]
+	if old == nil || old.kind == bindMember {
+		b := s.add(name.Text(), kind, node)
+		b.file, b.readyAt = r.file, node.End()
+		return b
+	}
+	// At the top of a function, and only there, a function declaration is like a var.
+	likeVar := func(kind bindingKind) bool {
+		return kind == bindVar || kind == bindFunction && s.holdsVars && s.parent != nil
+	}
+	if !likeVar(kind) || !likeVar(old.kind) && old.kind != bindParam || r.dialect != nil && s.parent == nil {
+		r.redeclared(name)
+	}
+	return old
+}
+
+func (r *resolver) redeclared(name *ts.Node) {
+	r.refuse(name, "The name '%s' has already been declared.", name.Text())
+}
+
+// declareAll declares what a list of statements does, before any of them is walked.
+func (r *resolver) declareAll(statements []*ts.Node) {
+	for _, node := range statements {
+		switch node.Kind {
+		case ts.KindVariableStatement:
+			if !r.isExportedMember(node) {
+				r.declareLexical(node.AsVariableStatement().DeclarationList)
+			}
+		case ts.KindFunctionDeclaration:
+			if node.Name() != nil {
+				r.declare(node.Name(), bindFunction, node)
+			}
+		case ts.KindClassDeclaration:
+			if node.Name() != nil {
+				r.declare(node.Name(), bindLet, node)
+			}
+		case ts.KindEnumDeclaration, ts.KindModuleDeclaration:
+			r.declareContainer(node)
+		case ts.KindImportDeclaration:
+			r.declareImports(node)
+		case ts.KindImportEqualsDeclaration:
+			if !r.isExportedMember(node) {
+				r.declare(node.Name(), bindVar, node)
+			}
+		}
+	}
+	if r.scope.holdsVars {
+		for _, node := range statements {
+			r.hoistVars(node)
+		}
+	}
+}
+
+func isVar(list *ts.Node) bool { return list.Flags&ts.NodeFlagsBlockScoped == 0 }
+
+func isUsing(list *ts.Node) bool { return list.Flags&ts.NodeFlagsUsing != 0 }
+
+func isAwaitUsing(list *ts.Node) bool {
+	return list.Flags&ts.NodeFlagsBlockScoped == ts.NodeFlagsAwaitUsing
+}
+
+func (r *resolver) declareLexical(list *ts.Node) {
+	if isVar(list) {
+		return
+	}
+	kind := bindConst
+	if list.Flags&ts.NodeFlagsLet != 0 {
+		kind = bindLet
+	}
+	for _, declaration := range declarationsOf(list) {
+		for _, name := range boundNames(declaration.Name()) {
+			r.declare(name, kind, declaration)
+		}
+		if isUsing(list) {
+			r.scope.resources++
+			r.scope.awaits = r.scope.awaits || isAwaitUsing(list)
+		}
+	}
+}
+
+// hoistVars declares the `var`s of a statement, wherever they are in it.
+func (r *resolver) hoistVars(node *ts.Node) bool {
+	switch node.Kind {
+	case ts.KindVariableDeclarationList:
+		if isVar(node) {
+			for _, declaration := range declarationsOf(node) {
+				for _, name := range boundNames(declaration.Name()) {
+					r.declare(name, bindVar, declaration)
+				}
+			}
+		}
+	case ts.KindVariableStatement:
+		if !erased(node) && !r.isExportedMember(node) {
+			node.ForEachChild(r.hoistVars)
+		}
+	case ts.KindBlock, ts.KindIfStatement, ts.KindDoStatement, ts.KindWhileStatement, ts.KindForStatement,
+		ts.KindForInStatement, ts.KindForOfStatement, ts.KindSwitchStatement, ts.KindCaseBlock, ts.KindCaseClause,
+		ts.KindDefaultClause, ts.KindTryStatement, ts.KindCatchClause, ts.KindLabeledStatement:
+		node.ForEachChild(r.hoistVars)
+	}
+	return false
+}
+
+// checkVar reports a `var` that is hoisted past another declaration of its name. A catch clause's
+// plain variable is the one that it may pass.
+func (r *resolver) checkVar(name *ts.Node) {
+	for s := r.scope; !s.holdsVars; s = s.parent {
+		if b := s.names[name.Text()]; b != nil && (b.kind != bindParam || b.node.Name().Kind != ts.KindIdentifier) {
+			r.redeclared(name)
+		}
+	}
+}
+
+// checkShadowing reports a lexical declaration that has the name of a parameter just outside it.
+func (r *resolver) checkShadowing(body *scope) {
+	for _, b := range body.order {
+		param := body.parent.names[b.name]
+		if param != nil && param.kind == bindParam && b.kind != bindVar && (b.kind != bindFunction || !body.holdsVars) {
+			r.refuse(b.node, "The name '%s' has already been declared.", b.name)
+		}
+	}
+}

@@ -1,0 +1,131 @@
+// Package frontend is the build pass: it turns TypeScript or JavaScript into structured IR. It is
+// the only package that sees the syntax tree.
+//
+//	if (n < 2) return n;        %1 = load $n
+//	                            %2: i1 = lt %1, 2
+//	                            if %2 {
+//	                            then:
+//	                              %3 = load $n
+//	                              return %3
+//	                            }
+//
+// It works in two walks. The resolver finds what each name means, which variables closures capture
+// and what must be refused. The lowerer then writes each function's IR.
+package frontend
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	ts "github.com/microsoft/typescript-go/unwindshim"
+
+	"unwind/compiler/ir"
+)
+
+// Source is one decoded file, with \n for line ends.
+type Source struct {
+	Name       string
+	Text       string
+	JavaScript bool
+}
+
+// Diagnostic is a refusal or a warning.
+type Diagnostic struct {
+	File    string
+	Pos     ir.Pos
+	Message string
+	Warning bool
+	Limit   bool // the source is past a stated limit
+}
+
+// maxDiagnostics bounds the errors, and separately the warnings, that one build reports.
+const maxDiagnostics = 100
+
+// Build returns a program's IR, or nil if it is refused. Missing holds the dotted names of the
+// built-ins that Node has and the runtime lacks.
+func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
+	file, errors := parse(source)
+	if len(errors) > 0 {
+		return nil, inOrder(errors)
+	}
+	u := newUnit(source.Name)
+	u.missing, u.module.Source = missing, source.Text
+	u.resolve([]*sourceFile{file})
+	early, typeErrors := ts.Check(file.tree)
+	for _, message := range early {
+		if d := file.diagnostic(message); !u.hasErrorAt(d.Pos) {
+			u.errors = append(u.errors, d)
+		}
+	}
+	if len(u.errors) == 0 {
+		u.lower()
+	}
+	if len(u.errors) > 0 {
+		return nil, inOrder(u.errors)
+	}
+	warnings := make([]Diagnostic, len(typeErrors))
+	for n, message := range typeErrors {
+		warnings[n] = file.diagnostic(message)
+		warnings[n].Warning = true
+		warnings[n].Message += fmt.Sprintf(" (TS%d)", message.Code)
+	}
+	return u.module, inOrder(warnings)
+}
+
+// TypeAt returns the name at a line and column, as "name: type", and its range.
+func TypeAt(source Source, line, column int) (string, ir.Pos, bool) {
+	file, _ := parse(source)
+	if file.tree == nil {
+		return "", ir.Pos{}, false
+	}
+	node, text := ts.TypeAt(file.tree, file.offset(line, column))
+	if node == nil {
+		return "", ir.Pos{}, false
+	}
+	return file.textOf(node) + ": " + text, file.pos(node), true
+}
+
+func inOrder(list []Diagnostic) []Diagnostic {
+	slices.SortStableFunc(list, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), comparePos(a.Pos, b.Pos))
+	})
+	list = slices.Compact(list)
+	return list[:min(len(list), maxDiagnostics)]
+}
+
+func comparePos(a, b ir.Pos) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+// unit is one build: a program, or all the files of the runtime.
+type unit struct {
+	module  *ir.Module
+	files   []*sourceFile
+	errors  []Diagnostic
+	missing map[string]bool
+	dialect *dialect // nil for a program
+
+	// What the resolver found.
+	main      *function
+	scopes    map[*ts.Node]*scope
+	functions map[*ts.Node]*function
+	classes   map[*ts.Node]*class
+	uses      map[*ts.Node]*use
+	// reachesPrototypes is set if the program may change how arrays iterate.
+	reachesPrototypes bool
+
+	pending []*function // those that have a closure, and no body yet
+}
+
+func newUnit(name string) *unit {
+	return &unit{
+		module: ir.NewModule(name), scopes: map[*ts.Node]*scope{}, functions: map[*ts.Node]*function{},
+		classes: map[*ts.Node]*class{}, uses: map[*ts.Node]*use{},
+	}
+}
+
+func (u *unit) hasErrorAt(pos ir.Pos) bool {
+	return len(u.errors) >= maxDiagnostics ||
+		slices.ContainsFunc(u.errors, func(d Diagnostic) bool { return d.Pos.Line == pos.Line })
+}

@@ -1,0 +1,222 @@
+package frontend
+
+import (
+	"strings"
+
+	ts "github.com/microsoft/typescript-go/unwindshim"
+)
+
+// unsupportedSyntax names the forms that are outside the language.
+var unsupportedSyntax = map[ts.Kind]string{
+	ts.KindRegularExpressionLiteral: "A regular expression (RegExp)",
+	ts.KindBigIntLiteral:            "BigInt",
+	ts.KindWithStatement:            "The 'with' statement",
+	ts.KindImportKeyword:            "Dynamic import()",
+	ts.KindExternalModuleReference:  "'import ... = require()'",
+	ts.KindJsxElement:               "JSX",
+	ts.KindJsxSelfClosingElement:    "JSX",
+	ts.KindJsxFragment:              "JSX",
+}
+
+func (r *resolver) unsupported(node *ts.Node, feature string) {
+	r.refuse(node, "%s is not supported.", feature)
+}
+
+// allowed refuses a node that is outside the language or is an early error that TypeScript's own
+// checks leave to us. It reports whether the walk may go into the node.
+func (r *resolver) allowed(node *ts.Node) bool {
+	before := len(r.errors)
+	if feature, found := unsupportedSyntax[node.Kind]; found {
+		r.unsupported(node, feature)
+	}
+	if decorators := node.Decorators(); len(decorators) > 0 {
+		r.unsupported(decorators[0], "A decorator")
+	}
+	r.checkStatement(node)
+	r.checkExpression(node)
+	r.checkMember(node)
+	return len(r.errors) == before
+}
+
+func (r *resolver) checkStatement(node *ts.Node) {
+	switch node.Kind {
+	case ts.KindReturnStatement:
+		if r.fn.kind == fnModule || r.fn.kind == fnInitializer {
+			r.refuse(node, "'return' is only allowed in a function.")
+		}
+	case ts.KindFunctionDeclaration, ts.KindClassDeclaration, ts.KindEnumDeclaration:
+		if !isListed(node) {
+			r.refuse(node, "A declaration is only allowed at the top level or in a block.")
+		}
+	case ts.KindVariableDeclarationList:
+		r.checkDeclarations(node)
+	case ts.KindForInStatement, ts.KindForOfStatement:
+		if head := node.Initializer(); head.Kind != ts.KindVariableDeclarationList {
+			r.checkTarget(head, true)
+		}
+		if node.AsForInOrOfStatement().AwaitModifier != nil {
+			r.checkAwait(node, "'for await'")
+		}
+	case ts.KindExportDeclaration:
+		r.checkExport(node)
+	case ts.KindExportAssignment:
+		if node.AsExportAssignment().IsExportEquals {
+			r.unsupported(node, "'export ='")
+		}
+	}
+}
+
+// isListed reports whether a statement is one of a list, and not the body of another.
+func isListed(statement *ts.Node) bool {
+	switch statement.Parent.Kind {
+	case ts.KindSourceFile, ts.KindBlock, ts.KindModuleBlock, ts.KindCaseClause, ts.KindDefaultClause:
+		return true
+	}
+	return false
+}
+
+func (r *resolver) checkDeclarations(list *ts.Node) {
+	if isAwaitUsing(list) {
+		r.checkAwait(list, "'await using'")
+	}
+	statement := list.Parent
+	switch {
+	case statement.Kind != ts.KindVariableStatement || isVar(list):
+	case !isListed(statement):
+		r.refuse(list, "A declaration is only allowed at the top level or in a block.")
+	case isUsing(list) && r.scope.jumpedIn:
+		r.refuse(list, "A 'using' declaration in a switch needs a block around it.")
+	}
+}
+
+// checkAwait also notes that the top level is async.
+func (r *resolver) checkAwait(node *ts.Node, form string) {
+	if r.fn.kind == fnModule {
+		r.fn.async = true
+	} else if !r.fn.async {
+		r.refuse(node, "%s is only allowed in an async function or at the top level.", form)
+	}
+}
+
+func (r *resolver) checkExpression(node *ts.Node) {
+	switch node.Kind {
+	case ts.KindAwaitExpression:
+		r.checkAwait(node, "'await'")
+	case ts.KindYieldExpression:
+		if !r.fn.generator {
+			r.refuse(node, "'yield' is only allowed in a generator.")
+		}
+	case ts.KindMetaProperty:
+		if node.AsMetaProperty().KeywordToken == ts.KindImportKeyword {
+			r.unsupported(node, "import."+node.Name().Text())
+		} else if r.fn.receiver().kind == fnModule {
+			r.refuse(node, "'new.target' is only allowed in a function.")
+		}
+	case ts.KindBinaryExpression:
+		if e := node.AsBinaryExpression(); isAssignment(e.OperatorToken.Kind) {
+			r.checkTarget(e.Left, e.OperatorToken.Kind == ts.KindEqualsToken)
+		}
+	case ts.KindPostfixUnaryExpression:
+		r.checkTarget(node.AsPostfixUnaryExpression().Operand, false)
+	case ts.KindPrefixUnaryExpression:
+		if e := node.AsPrefixUnaryExpression(); e.Operator == ts.KindPlusPlusToken || e.Operator == ts.KindMinusMinusToken {
+			r.checkTarget(e.Operand, false)
+		}
+	case ts.KindDeleteExpression:
+		if unwrap(node.Expression()).Kind == ts.KindIdentifier {
+			r.refuse(node, "A variable cannot be deleted.")
+		}
+	case ts.KindPropertyAccessExpression, ts.KindElementAccessExpression:
+		if r.dialect == nil {
+			r.checkAccess(node)
+		}
+	}
+}
+
+func (r *resolver) checkMember(node *ts.Node) {
+	switch node.Kind {
+	case ts.KindPropertyAssignment:
+		if node.Name().Kind != ts.KindComputedPropertyName && node.Name().Text() == "__proto__" {
+			r.unsupported(node.Name(), "__proto__")
+		}
+	case ts.KindPropertyDeclaration, ts.KindMethodDeclaration, ts.KindGetAccessor, ts.KindSetAccessor:
+		if has(node, ts.ModifierFlagsAccessor) {
+			r.unsupported(node, "An 'accessor' field")
+		}
+		if isStatic(node) && node.Name().Kind != ts.KindComputedPropertyName && node.Name().Text() == "prototype" {
+			r.refuse(node.Name(), "A class cannot have a static member named 'prototype'.")
+		}
+	}
+}
+
+// checkTarget refuses what cannot be assigned to.
+func (r *resolver) checkTarget(node *ts.Node, patterns bool) {
+	if patterns && isPattern(node) {
+		for _, element := range elementsOf(node) {
+			if element.invalid != nil {
+				r.refuse(element.invalid, "This cannot be part of a destructuring assignment.")
+			} else if element.target != nil {
+				r.checkTarget(element.target, true)
+			}
+		}
+	} else if target := unwrap(node); target.Kind != ts.KindIdentifier && (!isAccess(target) || inOptionalChain(target)) {
+		r.refuse(node, "Only a variable or a property can be assigned to.")
+	}
+}
+
+// checkGlobal refuses a name that nothing declares, if Node has it and we do not.
+func (r *resolver) checkGlobal(node *ts.Node) {
+	name, parent := node.Text(), node.Parent
+	called := (parent.Kind == ts.KindCallExpression || parent.Kind == ts.KindNewExpression) && parent.Expression() == node
+	switch {
+	case node.Kind == ts.KindPrivateIdentifier:
+		r.refuse(node, "The private name '%s' is not declared in an enclosing class.", name)
+	case r.dialect != nil:
+	case name == "arguments":
+		r.refuse(node, "'arguments' is not supported. Use a rest parameter.")
+	case name == "Date" && called:
+		r.refuse(node, "Date is not supported, except for Date.now().")
+	case name == "eval" || name == "Function" && called || r.missing[name]:
+		r.unsupported(node, name)
+	}
+}
+
+func (r *resolver) checkAccess(node *ts.Node) {
+	key, known := staticKey(node)
+	if !known {
+		return
+	}
+	object := unwrap(node.Expression())
+	isOwn := object.Kind == ts.KindIdentifier && r.scope.lookup(object.Text()) != nil
+	if key == "getPrototypeOf" || key == "prototype" && !isOwn {
+		r.reachesPrototypes = true
+	}
+	if key == "__proto__" {
+		r.unsupported(node, key)
+	} else if path := r.builtinPath(object) + "." + key; r.missing[strings.TrimPrefix(path, "globalThis.")] {
+		r.unsupported(node, strings.TrimPrefix(path, "globalThis."))
+	}
+}
+
+// builtinPath returns the dotted name of the built-in in which a property of the expression is
+// looked up, where the source shows it.
+func (r *resolver) builtinPath(node *ts.Node) string {
+	const longest = 3
+	suffix := ""
+	for range longest {
+		switch node = unwrap(node); {
+		case node.Kind == ts.KindIdentifier && r.scope.lookup(node.Text()) == nil:
+			return node.Text() + suffix
+		case suffix == "" && (isStringLiteral(node) || node.Kind == ts.KindTemplateExpression):
+			return "String.prototype"
+		case suffix == "" && node.Kind == ts.KindArrayLiteralExpression:
+			return "Array.prototype"
+		case suffix == "" && node.Kind == ts.KindNumericLiteral:
+			return "Number.prototype"
+		case node.Kind != ts.KindPropertyAccessExpression:
+			return ""
+		}
+		suffix, node = "."+node.Name().Text()+suffix, node.Expression()
+	}
+	return ""
+}
