@@ -6,8 +6,8 @@ for (let i = 0; i < holders.length; i++) {
   const names = getOwnPropertyNames(holders[i]);
   for (let n = 0; n < names.length; n++) {
     const name = names[n];
-    // Node's own streams need these few.
-    if (name === "constructor" || name === "size" || name === "slice" || name === "push" || name === "pop") continue;
+    // Node's own console needs these few.
+    if (name === "constructor" || name === "size" || name === "includes" || name === "push" || name === "pop" || name === "charCodeAt") continue;
     if (typeof holders[i][name] === "function") holders[i][name] = () => { throw new Error(name); };
   }
 }
