@@ -8,7 +8,7 @@ export GOFLAGS := -buildvcs=false -gcflags=github.com/microsoft/typescript-go/in
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 
-.PHONY: run build binary page toolchain test test-tools lint format test-go test-page test-packages load bench install dist clean
+.PHONY: run build binary page toolchain test test-tools lint format test-go test-page test-packages load fuzz bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -65,6 +65,12 @@ load: build
 bench: build
 	@scripts/install.sh oracle clang
 	go run ./bench $(BENCH)
+
+# Generated programs against Node, and then the IR parser.
+SEED ?= 1
+fuzz: test-tools build
+	go test -v -count 1 -timeout 3h -run TestGenerated ./sandbox/diagnose -seed $(SEED) -programs 10000 -everywhere 500
+	go test -run '^$$' -fuzz FuzzParse -fuzztime 1m ./compiler/ir
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"time"
 
 	"unwind/compiler/backend"
 	"unwind/compiler/image"
@@ -25,6 +26,12 @@ type Execution struct {
 	Target         string
 	GCStress       bool
 	Stdout, Stderr io.Writer
+
+	// Timeout, if set, ends a run with a LimitError and leaves the worker alive. Wasm ignores it.
+	Timeout time.Duration
+	// OnStep and OnOverflow watch a run on the VM, as in engine.Config.
+	OnStep     func(*ir.Instr)
+	OnOverflow func()
 }
 
 // Prepare builds or loads the runtime that a module needs on a target. The time is not charged
@@ -51,16 +58,28 @@ func (j *Job) Execute(module *ir.Module, how Execution) (int, error) {
 	if err := j.uncharged(engine.Warm, how.Target, module); err != nil {
 		return 0, err
 	}
+	ctx, stop := context.WithCancel(forever)
+	defer stop()
 	config := engine.Config{
 		Target: how.Target, Opt: module.Options.Opt, GCStress: how.GCStress, MemoryLimit: int64(j.Limits().Memory),
-		Stdout: how.Stdout, Stderr: how.Stderr,
-		Started: func() { j.enter(phaseRun) },
+		Stdout: how.Stdout, Stderr: how.Stderr, OnStep: how.OnStep, OnOverflow: how.OnOverflow,
+		Started: func() {
+			j.enter(phaseRun)
+			if how.Timeout > 0 {
+				timer := time.AfterFunc(how.Timeout, stop)
+				context.AfterFunc(ctx, func() { timer.Stop() })
+			}
+		},
 	}
 	if !j.order.Unconfined {
 		config.Command = confine.Command
 	}
 	defer j.enter(phaseCompile)
-	return engine.Run(forever, module, config)
+	status, err := engine.Run(ctx, module, config)
+	if errors.Is(err, context.Canceled) {
+		err = j.Limits().Exceeded(LimitRunTime)
+	}
+	return status, err
 }
 
 // lower returns a module, or one function of it, as LLVM IR or assembly.

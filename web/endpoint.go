@@ -54,6 +54,13 @@ func job[In, Out any](s *Server, path, summary string, call func(context.Context
 	})
 }
 
+// quietly drops the progress that an operation would stream.
+func quietly[In, Out any](stream func(context.Context, *sandbox.Pool, In, sandbox.Streams) (Out, error)) func(context.Context, *sandbox.Pool, In) (Out, error) {
+	return func(ctx context.Context, pool *sandbox.Pool, request In) (Out, error) {
+		return stream(ctx, pool, request, sandbox.Streams{})
+	}
+}
+
 func (s *Server) handle(e endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body []byte

@@ -47,6 +47,8 @@ func newRoot() *cobra.Command {
 		runCommand(),
 		irCommand(),
 		buildCommand(),
+		checkCommand(),
+		reduceCommand(),
 		passesCommand(),
 		doctorCommand(),
 		warmCommand(),

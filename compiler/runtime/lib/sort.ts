@@ -29,6 +29,7 @@ import { dropLastElement, lastElement } from "./common.ts";
 import { flatText } from "./text.ts";
 
 const GALLOP_WINS = 7;
+const SHORTEST_WITH_RUNS = 8;
 
 interface Sorting {
   items: value;
@@ -231,7 +232,7 @@ export function sortList(items: value, comparison: value): void {
   for (; shortest >= 64; shortest >>= 1) odd |= shortest & 1;
   const bounds = [0];
   for (let low: i32 = 0; low < length; low = lastElement(bounds)) {
-    const sorted = findSortedRun(items, comparison, low);
+    const sorted: i32 = length < SHORTEST_WITH_RUNS ? 1 : findSortedRun(items, comparison, low);
     const end = maxI32(sorted, minI32(low + shortest + odd, length));
     extendRun(items, comparison, low, sorted, end);
     arrayPush(bounds, end);

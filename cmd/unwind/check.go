@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"unwind/sandbox"
+	"unwind/sandbox/diagnose"
+)
+
+const vmOnlyUsage = "leave out the engines that need LLVM"
+
+func checkCommand() *cobra.Command {
+	var request diagnose.CheckRequest
+	cmd := &cobra.Command{
+		Use:   "check FILE",
+		Short: "Look for a compiler bug, and name the pass, function and line at fault",
+		Long: "Verify, reparse and recompile every stage, run the VM after every pass, and run every engine\n" +
+			"with every strategy. The exit status is 70 if there is a fault, and 0 if there is none.",
+		Example: `  unwind check program.ts
+  unwind check --inject skipped-finally testdata/faults/skipped-finally.ts`,
+	}
+	cmd.Flags().BoolVar(&request.VMOnly, "vm-only", false, vmOnlyUsage)
+	return programCommand(cmd, func(in invocation) error {
+		request.Program = in.program
+		response, err := diagnose.Check(cmd.Context(), in.pool, request, in.streams())
+		switch {
+		case err != nil:
+			return err
+		case response.Fault != nil:
+			printFault(cmd.OutOrStdout(), response.Fault)
+			return exitStatus(sandbox.ExitInternal)
+		case response.Status == sandbox.StatusOK:
+			fmt.Fprintln(cmd.OutOrStdout(), summary(response.Steps))
+		}
+		return in.conclude(response.Outcome)
+	})
+}
+
+func summary(steps []diagnose.Step) string {
+	open := 0
+	for _, step := range steps {
+		if step.Result != "ok" {
+			open++
+		}
+	}
+	if open > 0 {
+		return fmt.Sprintf("no fault found, but %d of %d steps were skipped or inconclusive", open, len(steps))
+	}
+	return fmt.Sprintf("no fault found in %d steps", len(steps))
+}
+
+func printFault(w io.Writer, fault *diagnose.Fault) {
+	fmt.Fprintln(w, fault)
+	for _, line := range fault.Details {
+		fmt.Fprintln(w, " ", line)
+	}
+	options := fault.Options
+	flags := fmt.Sprintf("--eh %s --finally %s -O%d", options.EH, options.Finally, options.Opt)
+	if options.Inject != "" {
+		flags += " --inject " + options.Inject
+	}
+	fmt.Fprintf(w, "  %-11s %s\n", "options:", flags)
+}

@@ -1,0 +1,9 @@
+package tsgo
+
+import "github.com/microsoft/typescript-go/internal/ast"
+
+// IsStatement reports whether a node is a statement or a declaration that stands as one.
+func IsStatement(node *Node) bool { return ast.IsStatement(node) }
+
+// IsExpression reports whether a node is an expression, and not the name of a declaration or property.
+func IsExpression(node *Node) bool { return ast.IsExpressionNode(node) }

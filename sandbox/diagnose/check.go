@@ -1,0 +1,278 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"unwind/compiler"
+	"unwind/compiler/ir"
+	"unwind/sandbox"
+)
+
+// CheckRequest asks for a program to be checked.
+type CheckRequest struct {
+	sandbox.Program
+	VMOnly bool `json:"vmOnly,omitempty" doc:"Leave out the engines that need LLVM."`
+}
+
+// CheckResponse has the status internal-error if there is a fault, and ok if there is none.
+type CheckResponse struct {
+	sandbox.Outcome
+	Steps []Step `json:"steps"`
+	Fault *Fault `json:"fault,omitempty"`
+}
+
+// Step is one part of a check.
+type Step struct {
+	Name   string `json:"name"`
+	Result string `json:"result" enum:"ok,fault,inconclusive,skipped"`
+	Note   string `json:"note,omitempty"`
+}
+
+// The results of a step.
+const (
+	resultOK           = "ok"
+	resultFault        = "fault"
+	resultInconclusive = "inconclusive"
+	resultSkipped      = "skipped"
+)
+
+// budgetShares is how many compiles and runs, each at its limit, a whole check or reduction may last.
+const budgetShares = 4
+
+var checkOperation = sandbox.Define("check", func(job *sandbox.Job, request CheckRequest) (CheckResponse, error) {
+	return runCheck(job, request), nil
+})
+
+// Check verifies, reparses and recompiles a program, runs it on the VM after every pass, and runs
+// it on every engine with every strategy. It stops at the first fault. Progress goes to the notes.
+func Check(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (CheckResponse, error) {
+	response, err := checkOperation.Stream(ctx, pool, request, streams)
+	// A fault beside a limit is what the worker left in case an engine never came back.
+	if response.Fault != nil && response.Status == sandbox.StatusLimit {
+		if response.Limit == sandbox.LimitRunTime {
+			response.Fault.recordIn(&response.Outcome)
+		} else {
+			response.Fault = nil
+		}
+	}
+	return response, err
+}
+
+// checker is the state of one check.
+type checker struct {
+	job      *sandbox.Job
+	program  sandbox.Program
+	deadline time.Time // zero for none
+	response CheckResponse
+
+	reference behaviour // what the first stage does
+}
+
+func deadlineFor(limits sandbox.Limits) time.Time {
+	if limits.CompileTime == 0 || limits.RunTime == 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(budgetShares * (limits.CompileTime + limits.RunTime))
+}
+
+func passed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
+
+func runCheck(job *sandbox.Job, request CheckRequest) CheckResponse {
+	result, outcome := job.Compile(request.Program)
+	if result.Refused() {
+		return CheckResponse{Outcome: outcome}
+	}
+	c := &checker{job: job, program: request.Program, deadline: deadlineFor(job.Limits())}
+	c.response.Outcome = sandbox.Outcome{Status: sandbox.StatusOK, Diagnostics: outcome.Diagnostics}
+	if fault := c.firstFault(result, request.VMOnly); fault != nil {
+		fault.quoteSource(result.Text)
+		fault.recordIn(&c.response.Outcome)
+		c.response.Fault = fault
+	}
+	return c.response
+}
+
+// firstFault goes from the cheapest steps to the dearest.
+func (c *checker) firstFault(result *compiler.Result, vmOnly bool) *Fault {
+	compiles := []*compiler.Result{result}
+	for _, options := range otherOptions(result) {
+		c.job.Renew()
+		compiles = append(compiles, compile(c.withOptions(options)))
+	}
+	for _, compiled := range compiles {
+		if fault := c.checkText(compiled, compiled == result); fault != nil {
+			return fault
+		}
+	}
+	c.reference = observe(c.job, result.Stages[0].Module, sandbox.TargetVM, c.job.Limits().RunTime*9/10)
+	if c.reference.limited() {
+		c.record("run", resultInconclusive, c.reference.failure.Error())
+		c.response.Fail(c.reference.failure)
+		return nil
+	}
+	if c.reference.failure != nil {
+		return c.conclude("run", behaviourFault(result, 0, c.reference, c.reference), "")
+	}
+	for _, compiled := range compiles {
+		if fault := c.checkStages(compiled, result); fault != nil {
+			return fault
+		}
+	}
+	for _, compiled := range compiles {
+		if vmOnly || compiled.Options.Finally != result.Options.Finally {
+			continue
+		}
+		for _, target := range sandbox.CompiledTargets() {
+			if fault := c.checkEngine(compiled, target); fault != nil {
+				return fault
+			}
+		}
+	}
+	return nil
+}
+
+func (c *checker) withOptions(options compiler.Options) sandbox.Program {
+	program := c.program
+	program.Options = options
+	return program
+}
+
+// otherOptions returns each strategy and each lowering of finally that a compile did not use.
+// IR text may be past the pass in question, and then there is no choice left.
+func otherOptions(result *compiler.Result) (others []compiler.Options) {
+	open := func(pass string) bool { return len(result.Stages) > 0 && !result.Stages[0].Module.After(pass) }
+	for _, eh := range []string{ir.EHCheck, ir.EHSjLj, ir.EHTable} {
+		if options := result.Options; eh != options.EH && open("exceptions") {
+			options.EH = eh
+			others = append(others, options)
+		}
+	}
+	for _, lowering := range []string{"dispatch", "duplicate"} {
+		if options := result.Options; lowering != options.Finally && open("finally") {
+			options.Finally = lowering
+			others = append(others, options)
+		}
+	}
+	return others
+}
+
+func label(step string, options compiler.Options) string {
+	return fmt.Sprintf("%s --eh %s --finally %s", step, options.EH, options.Finally)
+}
+
+// checkText does all that needs no run. Only the requested options get the many recompiles.
+func (c *checker) checkText(result *compiler.Result, requested bool) *Fault {
+	if result.Refused() {
+		c.record(label("verify", result.Options), resultSkipped, "these options refuse the program")
+		return nil
+	}
+	stages := fmt.Sprint(len(result.Stages), " stages")
+	if fault := c.conclude(label("verify", result.Options), compileFault(result), stages); fault != nil {
+		return fault
+	}
+	if fault := c.conclude(label("reparse", result.Options), reparseFault(result), stages); fault != nil {
+		return fault
+	}
+	var fault *Fault
+	var compiles int
+	if requested {
+		fault, compiles = determinismFault(c.job, c.program, result)
+	} else {
+		fault, compiles = recompile(c.job, c.withOptions(result.Options), result, sourceCompiles)
+	}
+	return c.conclude(label("recompile", result.Options), fault, fmt.Sprint(compiles, " compiles"))
+}
+
+// body returns a module's text without the header that names its options.
+func body(module *ir.Module) string {
+	var text strings.Builder
+	for _, f := range module.Funcs {
+		text.WriteString(ir.PrintFunc(f))
+	}
+	return text.String()
+}
+
+// checkStages runs the VM after every pass, but for those stages that the requested compile shares.
+func (c *checker) checkStages(result, requested *compiler.Result) *Fault {
+	name, note, runs := label("vm", result.Options), "", 0
+	for n := 1; n < len(result.Stages); n++ {
+		module := result.Stages[n].Module
+		if result != requested && !module.After("exceptions") && body(module) == body(requested.Stages[n].Module) {
+			continue
+		}
+		if passed(c.deadline) {
+			c.record(name, resultSkipped, "the time for one check is used up")
+			return nil
+		}
+		got := observe(c.job, module, sandbox.TargetVM, c.reference.timeoutAfter(checkGrace, c.job.Limits()))
+		if runs++; got.equals(c.reference) {
+			continue
+		}
+		if note = c.doubt(got); note == "" {
+			fault := behaviourFault(result, n, c.reference, got)
+			fault.locateDivergence(c.job, result.Stages[n-1].Module, module, c.reference, got)
+			return c.conclude(name, fault, "")
+		}
+	}
+	if note != "" {
+		c.record(name, resultInconclusive, note)
+		return nil
+	}
+	return c.conclude(name, nil, fmt.Sprint(runs, " stages"))
+}
+
+func (c *checker) checkEngine(result *compiler.Result, target string) *Fault {
+	name := fmt.Sprintf("%s --eh %s -O%d", target, result.Options.EH, result.Options.Opt)
+	if passed(c.deadline) || result.Module() == nil {
+		c.record(name, resultSkipped, "the time for one check is used up")
+		return nil
+	}
+	endless := c.response
+	endless.Fault = engineFault(result.Options, target, c.reference, behaviour{failure: c.job.Limits().Exceeded(sandbox.LimitRunTime)})
+	c.job.Checkpoint(endless)
+	got := observe(c.job, result.Module(), target, 0)
+	if unavailable, ok := errors.AsType[*sandbox.UnavailableError](got.failure); ok {
+		c.record(name, resultSkipped, unavailable.Message)
+		return nil
+	}
+	if got.equals(c.reference) {
+		return c.conclude(name, nil, "")
+	}
+	if note := c.doubt(got); note != "" {
+		c.record(name, resultInconclusive, note)
+		return nil
+	}
+	fault := engineFault(result.Options, target, c.reference, got)
+	fault.locateOutput(c.job, result.Module(), c.reference, got)
+	return c.conclude(name, fault, "")
+}
+
+// doubt says why a run that differs from the reference may still be right, or nothing if it is wrong.
+func (c *checker) doubt(got behaviour) string {
+	switch {
+	case inconclusive(c.reference, got):
+		return "the program runs out of stack or memory, and stages may differ in where"
+	case got.limited() && c.reference.timeoutAfter(0, c.job.Limits()) < patience*c.reference.elapsed:
+		return "the program runs too near the time limit"
+	}
+	return ""
+}
+
+func (c *checker) conclude(name string, fault *Fault, note string) *Fault {
+	if fault != nil {
+		c.record(name, resultFault, "pass "+fault.Pass)
+	} else {
+		c.record(name, resultOK, note)
+	}
+	return fault
+}
+
+func (c *checker) record(name, result, note string) {
+	c.response.Steps = append(c.response.Steps, Step{name, result, note})
+	c.job.Checkpoint(c.response)
+	fmt.Fprintln(c.job.Notes(), strings.TrimSpace(fmt.Sprintf("%-12s %-42s %s", result, name, note)))
+}

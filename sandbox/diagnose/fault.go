@@ -1,0 +1,128 @@
+// Package diagnose takes a wrong result to a small repro. [Check] finds the first pass, function
+// and source line at fault, and [Reduce] shrinks the program while that fault remains.
+//
+// Neither knows what is injected or what the program should print. The VM's run of the first
+// stage is the reference, and every later stage, strategy and engine must behave as it does.
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"unwind/compiler"
+	"unwind/compiler/ir"
+	"unwind/compiler/verify"
+	"unwind/sandbox"
+)
+
+// The kinds of fault.
+const (
+	kindCrash       = "crash"
+	kindVerifier    = "verifier"
+	kindReparse     = "reparse"
+	kindDeterminism = "determinism"
+	kindBehaviour   = "behaviour"
+	kindEngine      = "engine"
+)
+
+// backendPass stands for all that follows the last pass: LLVM, the linker and the engine.
+const backendPass = "llvm"
+
+// Fault is the first thing that a check found wrong.
+type Fault struct {
+	Kind     string           `json:"kind" enum:"crash,verifier,reparse,determinism,behaviour,engine"`
+	Pass     string           `json:"pass" doc:"The first pass at fault, or llvm for what follows the last."`
+	Function string           `json:"function,omitempty"`
+	Line     int              `json:"line,omitempty"`
+	Options  compiler.Options `json:"options" doc:"The options under which it shows, which may differ from the request's."`
+	Target   string           `json:"target,omitempty" doc:"The engine, for a fault of kind engine."`
+	Message  string           `json:"message"`
+	Details  []string         `json:"details,omitempty" doc:"The evidence, a line at a time."`
+}
+
+// sameAs reports whether two faults are one, as far as a smaller program can show.
+func (f *Fault) sameAs(other *Fault) bool {
+	return other != nil && f.Kind == other.Kind && f.Pass == other.Pass && f.Target == other.Target
+}
+
+// Error returns the fault in one line.
+func (f *Fault) Error() string {
+	where := "pass " + f.Pass
+	if f.Function != "" {
+		where += ", function @" + f.Function
+	}
+	if f.Line > 0 {
+		where += fmt.Sprintf(", line %d", f.Line)
+	}
+	return fmt.Sprintf("fault in %s: %s", where, f.Message)
+}
+
+func (f *Fault) detail(label, text string) {
+	const longest = 300
+	f.Details = append(f.Details, fmt.Sprintf("%-11s %.*s", label+":", longest, strings.TrimSpace(text)))
+}
+
+// quoteSource adds the line at fault to the evidence.
+func (f *Fault) quoteSource(text string) {
+	if lines := strings.Split(text, "\n"); f.Line > 0 && f.Line <= len(lines) && !ir.IsText(text) {
+		f.detail(fmt.Sprint("line ", f.Line), lines[f.Line-1])
+	}
+}
+
+// recordIn makes the fault the fate of a request.
+func (f *Fault) recordIn(outcome *sandbox.Outcome) {
+	outcome.Status, outcome.Limit, outcome.Message = sandbox.StatusInternalError, "", f.Error()
+	outcome.Failure = &sandbox.Failure{Pass: f.Pass, Function: f.Function, Line: f.Line}
+}
+
+// compileFault explains a pass that crashed or whose IR the verifier rejected. It is nil if none did.
+func compileFault(result *compiler.Result) *Fault {
+	failure := result.Failure
+	if failure == nil {
+		return nil
+	}
+	fault := &Fault{
+		Kind: kindCrash, Pass: failure.Pass, Function: failure.Func, Line: failure.Line,
+		Options: result.Options, Message: failure.Message,
+	}
+	if len(failure.Problems) > 0 {
+		fault.Kind, fault.Message = kindVerifier, failure.Problems[0].Message
+		fault.explain(failure.Problems[0])
+	}
+	if len(failure.Problems) > 1 {
+		fault.detail("also", fmt.Sprintf("%d more like it", len(failure.Problems)-1))
+	}
+	return fault
+}
+
+func (f *Fault) explain(problem verify.Problem) {
+	if problem.Def != nil {
+		f.detail("definition", placed(problem.Def))
+	}
+	if problem.Use != nil {
+		f.detail("use", placed(problem.Use))
+		f.Line = cmp.Or(f.Line, int(problem.Use.Pos.Line))
+	}
+	if len(problem.Path) > 0 {
+		var names []string
+		for _, block := range problem.Path {
+			names = append(names, block.Name)
+		}
+		f.detail("path", strings.Join(names, " -> ")+", which avoids the definition")
+	}
+	if problem.Func != nil {
+		f.Line = cmp.Or(f.Line, int(problem.Func.Pos.Line))
+	}
+}
+
+func placed(instr *ir.Instr) string {
+	var where []string
+	if block := instr.Block; block != nil && block.Func != nil {
+		where = append(where, fmt.Sprintf("in %s of @%s", block.Name, block.Func.Name))
+	}
+	if instr.Pos.Line > 0 {
+		where = append(where, fmt.Sprint("line ", instr.Pos.Line))
+	}
+	return fmt.Sprintf("%s  (%s)", strings.TrimSpace(instr.String()), strings.Join(where, ", "))
+}

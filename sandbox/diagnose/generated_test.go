@@ -1,0 +1,141 @@
+package diagnose
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"unwind/compiler"
+	"unwind/sandbox"
+	"unwind/sandbox/diagnose/internal/generate"
+	"unwind/sandbox/diagnose/internal/shrink"
+)
+
+var (
+	firstSeed = flag.Int("seed", 1, "the seed of the first generated program")
+	onVM      = flag.Int("programs", 200, "how many generated programs run on the VM")
+	onEngines = flag.Int("everywhere", 3, "how many run on every engine, strategy and optimisation level")
+)
+
+// batchSize programs share a module, so that starting Node, llc and the linker costs little.
+const batchSize = 25
+
+var (
+	strategies = []string{"check", "sjlj", "table"}
+	lowerings  = []string{"dispatch", "duplicate"}
+)
+
+// underNode returns what Node 26 prints for a module, and whether it ran without an error.
+func underNode(t *testing.T, source string) (string, error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "--input-type=module")
+	cmd.Stdin = strings.NewReader(source)
+	limit := time.AfterFunc(10*time.Second, func() { _ = cmd.Process.Kill() }) // A reduced program may be endless.
+	defer limit.Stop()
+	output, err := cmd.Output()
+	return string(output), err
+}
+
+func underUnwind(t *testing.T, pool *sandbox.Pool, source string, how sandbox.RunRequest) sandbox.RunResponse {
+	t.Helper()
+	how.Source, how.Filename = source, "generated.js"
+	response, err := sandbox.RunCaptured(t.Context(), pool, how)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return response
+}
+
+// compareBatches runs so many programs, each batch in the ways that are given for its number.
+func compareBatches(t *testing.T, count int, ways func(batch int) []sandbox.RunRequest) {
+	pool := newPool(t, time.Minute)
+	for batch := 0; batch*batchSize < count; batch++ {
+		var seeds []int
+		for n := batch * batchSize; n < min(count, (batch+1)*batchSize); n++ {
+			seeds = append(seeds, *firstSeed+n)
+		}
+		source := generate.Batch(seeds)
+		want, err := underNode(t, source)
+		if err != nil || strings.Count(want, "\n") != len(seeds) {
+			t.Fatalf("UNWIND_NODE must name Node 26, as `make test` has it; seeds from %d gave: %v", seeds[0], err)
+		}
+		for _, how := range ways(batch) {
+			if got := underUnwind(t, pool, source, how); got.Stdout != want || got.ExitCode != 0 {
+				t.Errorf("seeds from %d differ on %s with %+v: %s", seeds[0], how.Target, how.Options, got.Message)
+				t.Fatal(smallestFailure(t, seeds, how))
+			}
+		}
+	}
+}
+
+// smallestFailure finds one program of a batch that fails alone, and shrinks it for a minute.
+func smallestFailure(t *testing.T, seeds []int, how sandbox.RunRequest) string {
+	pool := newPool(t, 2*time.Second)
+	status := ""
+	differs := func(source string) bool {
+		want, err := underNode(t, source)
+		if err != nil {
+			return false
+		}
+		got := underUnwind(t, pool, source, how)
+		failed := (got.Stdout != want || got.ExitCode != 0) && got.Status == cmp.Or(status, got.Status)
+		if failed {
+			status = got.Status
+		}
+		return failed
+	}
+	for _, seed := range seeds {
+		source := generate.Batch([]int{seed})
+		if !differs(source) {
+			continue
+		}
+		deadline := time.Now().Add(time.Minute)
+		source, _ = shrink.Program("generated.js", source, func(candidate string) shrink.Verdict {
+			switch {
+			case passed(deadline):
+				return shrink.Stop
+			case differs(candidate):
+				return shrink.Accept
+			}
+			return shrink.Reject
+		})
+		want, _ := underNode(t, source)
+		got := underUnwind(t, pool, source, how)
+		return fmt.Sprintf("seed %d shrinks to:\n%s\nNode:   %s\nUnwind: %s%s", seed, source, want, got.Stdout, got.Stderr)
+	}
+	return "no program of the batch fails alone"
+}
+
+func way(target, eh, lowering string, opt int) sandbox.RunRequest {
+	return sandbox.RunRequest{Target: target, Program: sandbox.Program{Options: compiler.Options{EH: eh, Finally: lowering, Opt: opt}}}
+}
+
+// Each batch runs after the last pass and after one other, and the options take turns.
+func TestGeneratedProgramsOnTheVM(t *testing.T) {
+	passes := sandbox.PassNames()
+	compareBatches(t, *onVM, func(batch int) []sandbox.RunRequest {
+		last := way(sandbox.TargetVM, strategies[batch%3], lowerings[batch%2], 0)
+		earlier := last
+		earlier.After = passes[batch*5%len(passes)]
+		return []sandbox.RunRequest{last, earlier}
+	})
+}
+
+func TestGeneratedProgramsEverywhere(t *testing.T) {
+	compareBatches(t, *onEngines, func(batch int) (ways []sandbox.RunRequest) {
+		for _, eh := range strategies {
+			ways = append(ways, way(sandbox.TargetVM, eh, lowerings[batch%2], 0))
+			for _, opt := range []int{0, 2} {
+				for _, target := range sandbox.CompiledTargets() {
+					ways = append(ways, way(target, eh, lowerings[batch%2], opt))
+				}
+			}
+		}
+		return ways
+	})
+}

@@ -1,0 +1,156 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"unwind/compiler"
+	"unwind/sandbox"
+	"unwind/sandbox/diagnose/internal/shrink"
+)
+
+// ReduceResponse holds the smallest program found. Its status is ok if there was a fault to keep.
+type ReduceResponse struct {
+	sandbox.Outcome
+	Source   string `json:"source"`
+	Fault    *Fault `json:"fault,omitempty" doc:"The fault as the smaller program shows it. It is absent if the check found none."`
+	Tries    int    `json:"tries" doc:"How many smaller programs were tried."`
+	Complete bool   `json:"complete" doc:"False if time ran out while the program could still shrink."`
+}
+
+// reduceGrace is short, because cutting a program often makes it endless.
+const reduceGrace = 250 * time.Millisecond
+
+var reduceOperation = sandbox.Define("reduce", func(job *sandbox.Job, request CheckRequest) (ReduceResponse, error) {
+	checked := runCheck(job, request)
+	if checked.Fault == nil {
+		return ReduceResponse{Outcome: checked.Outcome, Source: request.Source, Complete: true}, nil
+	}
+	request.Options = checked.Fault.Options
+	return reduce(job, request.Program, checked.Fault), nil
+})
+
+// Reduce checks a program, and then shrinks it while the same pass fails in the same way.
+// Progress goes to the notes.
+func Reduce(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (ReduceResponse, error) {
+	response, err := reduceOperation.Stream(ctx, pool, request, streams)
+	if response.Fault != nil && response.Source != "" {
+		// A try may have cost the worker its life. The best program before it still stands.
+		response.Status, response.Message, response.Limit = sandbox.StatusOK, "", ""
+	}
+	return response, err
+}
+
+// reducer is the state of one reduction.
+type reducer struct {
+	job     *sandbox.Job
+	program sandbox.Program
+	fault   *Fault
+	// before is the first program's run before the fault. A smaller one must exit as it did, so that
+	// the result is no heap of undefined names.
+	before *behaviour
+}
+
+func reduce(job *sandbox.Job, program sandbox.Program, fault *Fault) ReduceResponse {
+	original := compile(program)
+	program.Source = original.Text
+	r := &reducer{job: job, program: program, fault: fault}
+	if len(original.Stages) > 0 {
+		before := observe(job, original.Stages[0].Module, sandbox.TargetVM, job.Limits().RunTime*9/10)
+		r.before = &before
+	}
+	best := ReduceResponse{Outcome: sandbox.Outcome{Status: sandbox.StatusOK}, Source: program.Source, Fault: fault}
+	job.Checkpoint(best)
+	deadline, reported := deadlineFor(job.Limits()), time.Now()
+	fmt.Fprintf(job.Notes(), "reducing %d lines while pass %s stays at fault\n", lineCount(best.Source), fault.Pass)
+
+	_, best.Complete = shrink.Program(program.Filename, program.Source, func(source string) shrink.Verdict {
+		if passed(deadline) {
+			return shrink.Stop
+		}
+		best.Tries++
+		found := r.faultOf(source, false)
+		if !fault.sameAs(found) {
+			return shrink.Reject
+		}
+		best.Source, best.Fault = source, found
+		job.Checkpoint(best)
+		if time.Since(reported) > 250*time.Millisecond {
+			fmt.Fprintf(job.Notes(), "%d lines, %d bytes after %d tries\n", lineCount(source), len(source), best.Tries)
+			reported = time.Now()
+		}
+		return shrink.Accept
+	})
+	if found := r.faultOf(best.Source, true); fault.sameAs(found) {
+		found.quoteSource(best.Source)
+		best.Fault = found
+	}
+	fmt.Fprintf(job.Notes(), "reduced to %d lines in %d tries\n", lineCount(best.Source), best.Tries)
+	return best
+}
+
+func lineCount(source string) int { return strings.Count(strings.TrimSuffix(source, "\n"), "\n") + 1 }
+
+// faultOf repeats only the step of the check that found the fault.
+func (r *reducer) faultOf(source string, locate bool) *Fault {
+	r.job.Renew()
+	program := r.program
+	program.Source = source
+	result := compile(program)
+	if result.Refused() {
+		return nil
+	}
+	if result.Failure != nil {
+		return compileFault(result)
+	}
+	switch r.fault.Kind {
+	case kindReparse:
+		return reparseFault(result)
+	case kindDeterminism:
+		fault, _ := determinismFault(r.job, program, result)
+		return fault
+	case kindBehaviour, kindEngine:
+		return r.runFault(result, locate)
+	}
+	return nil
+}
+
+func (r *reducer) runFault(result *compiler.Result, locate bool) *Fault {
+	timeout := r.before.timeoutAfter(reduceGrace, r.job.Limits())
+	stage := len(result.Stages)
+	for n := range result.Stages {
+		if result.Stages[n].Name == r.fault.Pass {
+			stage = n
+		}
+	}
+	good := result.Stages[max(stage-1, 0)].Module
+	want := observe(r.job, good, sandbox.TargetVM, timeout)
+	if stage == 0 && want.failure != nil && !want.limited() {
+		return behaviourFault(result, 0, want, want)
+	}
+	if want.failure != nil || want.status != r.before.status {
+		return nil
+	}
+	bad, target := result.Module(), r.fault.Target
+	if r.fault.Kind == kindBehaviour {
+		bad, target = result.Stages[min(stage, len(result.Stages)-1)].Module, sandbox.TargetVM
+	}
+	got := observe(r.job, bad, target, timeout)
+	if got.equals(want) || inconclusive(want, got) {
+		return nil
+	}
+	if r.fault.Kind == kindEngine {
+		fault := engineFault(result.Options, target, want, got)
+		if locate {
+			fault.locateOutput(r.job, good, want, got)
+		}
+		return fault
+	}
+	fault := behaviourFault(result, stage, want, got)
+	if locate {
+		fault.locateDivergence(r.job, good, bad, want, got)
+	}
+	return fault
+}
