@@ -26,7 +26,10 @@ func (fe *funcEmitter) exception(instr *ir.Instr) bool {
 		fe.putInFlight(instr)
 		fe.setPending(1)
 	case ir.OpExnPending:
-		fe.set(instr, fe.pending())
+		if fe.threw == nil {
+			fe.threw = fe.pending()
+		}
+		fe.set(instr, fe.threw)
 	case ir.OpPropagate:
 		fe.returnZero()
 	case ir.OpExnTake, ir.OpLandingPad, ir.OpLanded:
@@ -49,6 +52,7 @@ func (fe *funcEmitter) pending() value.Value {
 }
 
 func (fe *funcEmitter) setPending(flag int64) {
+	fe.threw = nil
 	fe.store(i32(flag), fe.fixed(abi.ExnPending, types.I32), exceptionArea)
 }
 
@@ -73,25 +77,23 @@ func (fe *funcEmitter) catch(instr *ir.Instr) {
 	fe.store(i64(0), inFlight, exceptionArea)
 }
 
-func (fe *funcEmitter) callWithHandler(instr *ir.Instr, callee value.Value, args []value.Value) {
-	result := func(v value.Value) {
-		if instr.Type != ir.Void {
-			fe.set(instr, v)
-		}
+// callInPlace emits a call and the edge to its handler, and goes on where it has returned.
+func (fe *funcEmitter) callInPlace(instr *ir.Instr, callee value.Value, args []value.Value) value.Value {
+	fe.threw = nil
+	pad := instr.Handler()
+	if pad == nil || fe.strategy() == ir.EHSjLj && !fe.wasm() {
+		return fe.b.NewCall(callee, args...)
 	}
-	switch normal, pad := instr.Targets[0], instr.Handler(); {
-	case fe.wasm():
-		result(fe.callWrapped(callee, args))
-		fe.rarely(fe.b.NewCondBr(fe.pending(), fe.edge(pad), fe.edge(normal)), 0)
-	case fe.strategy() == ir.EHTable:
-		invoke := ll.NewInvoke(callee, args, fe.blocks[normal.Num], fe.edge(pad))
-		result(invoke)
-		fe.edge(normal)
-		fe.b.Term = invoke
-	default:
-		result(fe.b.NewCall(callee, args...))
-		fe.b.NewBr(fe.edge(normal))
+	var result value.Value
+	returned := fe.newBlock("returned")
+	if fe.wasm() {
+		result = fe.callWrapped(callee, args)
+		fe.rarely(fe.b.NewCondBr(fe.pending(), fe.edge(pad), returned), 0)
+	} else {
+		result = fe.b.NewInvoke(callee, args, returned, fe.edge(pad))
 	}
+	fe.moveTo(returned)
+	return result
 }
 
 func (fe *funcEmitter) throw(instr *ir.Instr) {

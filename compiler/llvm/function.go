@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -32,20 +33,23 @@ type funcEmitter struct {
 	names   map[string]int
 	stack   value.Value // the stack word past this frame; in a program, with no line
 	jumps   jumpState
+	roots   lateRoots
+	threw   value.Value // after a split call under check, what the next test of the flag gives
 
 	scope     *metadata.DISubprogram
 	unlocated []*ll.Block
 	located   int // the instructions of unlocated[0] that have a position
 }
 
-func (e *emitter) body(f *ir.Func) {
-	clear(e.used)
+// emitBody fills in a function, or with a path its fast path, and returns the symbols that it uses.
+func (e *emitter) emitBody(f *ir.Func, fn *ll.Func, path *fastPath) []string {
+	e.used = map[string]bool{}
 	fe := &funcEmitter{
-		emitter: e, f: f, fn: e.funcs[f], scope: e.subprogram(f), names: map[string]int{},
+		emitter: e, f: f, fn: fn, scope: e.subprogram(f), names: map[string]int{},
 		blocks: make([]*ll.Block, f.NumBlocks), parts: make([][]*ll.Block, f.NumBlocks),
 		values: make([]value.Value, f.NumInstrs),
 	}
-	order := f.ReversePostorder()
+	order := slices.DeleteFunc(f.ReversePostorder(), func(b *ir.Block) bool { return path != nil && !path.reaches[b] })
 	for _, b := range order {
 		fe.blocks[b.Num] = ll.NewBlock(fe.unique(b.Name))
 		for _, phi := range b.Phis() {
@@ -60,12 +64,21 @@ func (e *emitter) body(f *ir.Func) {
 		if b == f.Entry() {
 			fe.prologue()
 		}
+		if fe.threw = nil; fe.roots.words != nil {
+			fe.roots.unsaved = fe.roots.atStart[b.Num]
+		}
 		for _, instr := range b.Instrs {
-			fe.instruction(instr)
+			if path == nil {
+				fe.instruction(instr)
+			} else if !fe.fastInstruction(instr) {
+				break
+			}
+			fe.roots.unsaved = fe.unsavedAfter(instr, fe.roots.unsaved)
 			fe.locate(instr.Pos)
 		}
 	}
 	fe.fn.Blocks = slices.Concat(fe.parts...)
+	return slices.Sorted(maps.Keys(e.used))
 }
 
 // unique returns a name that no value or block of the function has yet.
@@ -119,6 +132,7 @@ func (fe *funcEmitter) prologue() {
 		fe.slots = append(fe.slots, fe.named(fe.b.NewAlloca(llvmType(slot.Type)), slot.Name))
 	}
 	fe.prepareJumps()
+	fe.prepareRoots()
 
 	fe.stack = params[0]
 	if size := image.Weight(f, f.Roots)<<image.DepthShift + uint64(8*f.Roots); size > 0 {

@@ -17,7 +17,11 @@ func (fe *funcEmitter) instruction(instr *ir.Instr) {
 		for n, arg := range buffered {
 			fe.store(fe.value(arg), fe.fixed(uint32(abi.Args+8*n), types.I64), heapArea)
 		}
-		fe.call(instr, fe.runtimeFunc(instr.Op.Info().Runtime, len(args)), args)
+		if fe.isSplit(instr) {
+			fe.splitCall(instr, args)
+		} else {
+			fe.call(instr, fe.runtimeFunc(instr.Op.Info().Runtime, len(args)), args)
+		}
 	case instr.Op == ir.OpCallDirect:
 		fe.used[fe.funcs[instr.Func].Name()] = true
 		fe.call(instr, fe.funcs[instr.Func], instr.Args)
@@ -40,13 +44,29 @@ func (fe *funcEmitter) instruction(instr *ir.Instr) {
 }
 
 func (fe *funcEmitter) call(instr *ir.Instr, callee value.Value, operands []*ir.Instr) {
+	if instr.MayCollect() {
+		fe.writeRoots()
+	}
 	args := append([]value.Value{fe.stackFor(instr)}, fe.valuesOf(operands)...)
-	if instr.Handler() != nil {
-		fe.callWithHandler(instr, callee, args)
+	if instr.Handler() == nil || fe.wasm() || fe.strategy() != ir.EHTable {
+		fe.finishCall(instr, fe.callInPlace(instr, callee, args))
 		return
 	}
-	if call := fe.b.NewCall(callee, args...); instr.Type != ir.Void {
-		fe.set(instr, call)
+	invoke := ll.NewInvoke(callee, args, fe.blocks[instr.Targets[0].Num], fe.edge(instr.Handler()))
+	if instr.Type != ir.Void {
+		fe.set(instr, invoke)
+	}
+	fe.edge(instr.Targets[0])
+	fe.b.Term = invoke
+}
+
+// finishCall records a call's result, and takes its normal edge if it has one.
+func (fe *funcEmitter) finishCall(instr *ir.Instr, result value.Value) {
+	if instr.Type != ir.Void {
+		fe.set(instr, result)
+	}
+	if instr.Handler() != nil {
+		fe.b.NewBr(fe.edge(instr.Targets[0]))
 	}
 }
 

@@ -124,11 +124,6 @@ func (fe *funcEmitter) rawAccess(instr *ir.Instr, t ir.Type) (value.Value, area)
 	return fe.pointer(fe.value(instr.Args[0]), fe.value(instr.Args[1]), element), in
 }
 
-func (fe *funcEmitter) root(instr *ir.Instr) value.Value {
-	frame := fe.b.NewSub(fe.b.NewTrunc(fe.stackWord(), types.I32), i32(int64(8*fe.f.Roots)))
-	return fe.pointer(frame, i32(int64(8*instr.Index)), types.I64)
-}
-
 func (fe *funcEmitter) bytes(address *ir.Instr) value.Value { return fe.field(address, 0, types.I8) }
 
 // access emits reads and writes, and reports whether the instruction was one.
@@ -167,9 +162,9 @@ func (fe *funcEmitter) access(instr *ir.Instr) bool {
 		fe.set(instr, fe.load(pointer, heapArea))
 		fe.store(i32(0), pointer, heapArea)
 	case ir.OpRootSet:
-		fe.storeWord(args[0], fe.root(instr), rootsArea)
+		fe.setRoot(instr.Index, fe.value(args[0]))
 	case ir.OpRootClear:
-		fe.store(i64(0), fe.root(instr), rootsArea)
+		fe.setRoot(instr.Index, i64(0))
 	case ir.OpStackTop:
 		fe.set(instr, fe.b.NewTrunc(fe.stackWord(), types.I32))
 	case ir.OpLine:

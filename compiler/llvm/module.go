@@ -69,6 +69,7 @@ type emitter struct {
 	declared map[string]*ll.Func // what another module defines, by symbol
 	wrappers map[string]*ll.Func
 	used     map[string]bool // the symbols that the current function refers to
+	splitter *splitter       // only for the runtime
 	notes    annotations
 	err      error
 }
@@ -100,7 +101,7 @@ func Program(m *ir.Module, im *image.Image, library *Library, options Options) (
 		e.define(f, Symbol(f.Name))
 	}
 	for _, f := range m.Funcs {
-		e.body(f)
+		e.emitBody(f, e.funcs[f], nil)
 	}
 	e.entry()
 	return e.text(), e.err

@@ -3,7 +3,6 @@ package llvm
 import (
 	"embed"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"text/template"
@@ -23,6 +22,7 @@ import (
 type Library struct {
 	Signatures map[string]Signature // by name
 	Inline     map[string]Offer     // by symbol
+	Split      map[string]bool      // by name, the functions that have a fast path
 	Exports    []string             // the symbols that programs may refer to
 	NumCodes   int
 
@@ -46,7 +46,7 @@ func Runtime(m *ir.Module, snapshot []image.Segment, target string) (string, *Li
 		return "", nil, err
 	}
 	library := &Library{
-		Signatures: map[string]Signature{}, NumCodes: len(im.Codes),
+		Signatures: map[string]Signature{}, Split: map[string]bool{}, NumCodes: len(im.Codes),
 		defined: map[string]*ll.Func{},
 	}
 	e, err := newEmitter(m, im, library, Options{Target: target, Optimized: true})
@@ -66,8 +66,7 @@ func Runtime(m *ir.Module, snapshot []image.Segment, target string) (string, *Li
 	}
 	needs := map[*ir.Func][]string{}
 	for _, f := range live {
-		e.body(f)
-		needs[f] = slices.Sorted(maps.Keys(e.used))
+		needs[f] = e.emitBody(f, e.funcs[f], nil)
 	}
 	offers := e.export(byName, needs)
 	e.loader(snapshot)
@@ -134,10 +133,20 @@ func (e *emitter) export(byName map[string]*ir.Func, needs map[*ir.Func][]string
 		bySymbol[fn.Name()] = f
 	}
 	offers := map[string]Offer{}
+	e.splitter = &splitter{byName, map[*ir.Func]*fastPath{}, map[*ir.Func]bool{}}
 	var visit func(symbol string)
 	visit = func(symbol string) {
-		f := bySymbol[symbol]
+		whole, isFast := strings.CutSuffix(symbol, fastSuffix)
+		f := bySymbol[whole]
 		if _, done := offers[symbol]; done {
+			return
+		} else if isFast {
+			path := e.splitter.pathOf(f)
+			text := e.fastFunc(path).LLString()
+			offers[symbol] = Offer{text, path.needs}
+			for _, needed := range path.needs {
+				visit(needed)
+			}
 			return
 		} else if f == nil {
 			offers[symbol] = Offer{Text: e.declared[symbol].LLString()}
@@ -159,8 +168,16 @@ func (e *emitter) export(byName map[string]*ir.Func, needs map[*ir.Func][]string
 		}
 	}
 	for _, name := range entryPoints() {
-		if f := byName[name]; f != nil {
-			visit(e.funcs[f].Name())
+		f := byName[name]
+		if f == nil || e.library.Split[name] {
+			continue
+		}
+		symbol := e.funcs[f].Name()
+		if visit(symbol); e.splitter.pathOf(f) != nil {
+			// Under another name, the whole function is not inlined into the slow path.
+			e.module.NewAlias(symbol+slowSuffix, e.funcs[f])
+			e.library.Split[name], e.library.Exports = true, append(e.library.Exports, symbol+slowSuffix)
+			visit(symbol + fastSuffix)
 		}
 	}
 	return offers

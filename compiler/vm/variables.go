@@ -3,7 +3,6 @@ package vm
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"unwind/compiler/abi"
 	"unwind/compiler/ir"
@@ -116,33 +115,34 @@ func (v frameView) exception() string {
 	return ""
 }
 
-// The stems of the names that the pass finally gives to a pending completion and to what it carries.
-const (
-	completionName = "completion"
-	carriedName    = "pending"
-)
+// The names that the pass finally gives to a pending completion, and to what each kind carries.
+const completionName = "completion"
+
+var carriedNames = map[uint64]string{abi.CompletionThrow: "exception", abi.CompletionReturn: "result"}
+
+// liveNamed returns the last live register that holds the variable, or zeroReg.
+func (v frameView) liveNamed(name string) reg {
+	for _, r := range slices.Backward(v.at.live) {
+		if v.at.owner.names[r] == name && name != "" {
+			return r
+		}
+	}
+	return zeroReg
+}
 
 // completion says how the innermost running cleanup was entered.
 func (v frameView) completion() string {
-	var code, carried reg
+	code := v.liveNamed(completionName)
+	carried := v.liveNamed(carriedNames[*v.regs.at(code)])
 	if g := v.at.cleanup; g != nil {
 		code, carried = g.code, g.value
 	}
-	for _, r := range v.at.live {
-		if name := v.at.owner.names[r]; v.at.cleanup != nil {
-			break
-		} else if name == completionName && v.at.owner.types[r] == ir.I32 {
-			code = r
-		} else if strings.HasPrefix(name, carriedName) && *v.regs.at(r) != abi.Hole {
-			carried = r
-		}
-	}
-	if code == zeroReg {
+	if v.at.owner.types[code] != ir.I32 {
 		return ""
 	}
 	kind := *v.regs.at(code)
 	name := [...]string{"normal", "throw", "return", "jump"}[min(kind, abi.CompletionJump)]
-	if (kind == abi.CompletionThrow || kind == abi.CompletionReturn) && slices.Contains(v.at.live, carried) {
+	if carriedNames[kind] != "" && slices.Contains(v.at.live, carried) {
 		return name + " " + v.register(carried)
 	}
 	return name

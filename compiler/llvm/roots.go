@@ -1,0 +1,86 @@
+package llvm
+
+import (
+	"math/bits"
+
+	"github.com/llir/llvm/ir/types"
+	"github.com/llir/llvm/ir/value"
+
+	"unwind/compiler/ir"
+)
+
+// lateRoots lets a program at -O2 put off its writes to the shadow stack until a call really needs
+// them, which for a split operation is only on its slow path. Meanwhile each word is a local
+// variable, and opt keeps it in a register.
+type lateRoots struct {
+	words   []value.Value
+	atStart []wordSet // by block
+	unsaved wordSet   // the words that may differ from the shadow stack here
+}
+
+// wordSet has a bit for each word of a frame. A function with more writes its roots at once.
+type wordSet = uint32
+
+func (fe *funcEmitter) prepareRoots() {
+	// A local variable would not survive a longjmp.
+	if !fe.Optimized || fe.source.Runtime || fe.f.Roots == 0 || fe.f.Roots > 32 || fe.jumps.outer != nil {
+		return
+	}
+	late := &fe.roots
+	for range fe.f.Roots {
+		late.words = append(late.words, fe.named(fe.b.NewAlloca(types.I64), "root"))
+	}
+	late.atStart = make([]wordSet, fe.f.NumBlocks)
+	order := fe.f.ReversePostorder()
+	for changed := true; changed; {
+		changed = false
+		for _, b := range order {
+			unsaved := late.atStart[b.Num]
+			for _, instr := range b.Instrs {
+				unsaved = fe.unsavedAfter(instr, unsaved)
+			}
+			for _, succ := range b.Succs() {
+				changed = changed || unsaved&^late.atStart[succ.Num] != 0
+				late.atStart[succ.Num] |= unsaved
+			}
+		}
+	}
+}
+
+func (fe *funcEmitter) unsavedAfter(instr *ir.Instr, before wordSet) wordSet {
+	switch {
+	case instr.Op == ir.OpRootSet || instr.Op == ir.OpRootClear:
+		return before | 1<<instr.Index
+	case instr.MayCollect() && !fe.isSplit(instr):
+		return 0
+	}
+	return before
+}
+
+func (fe *funcEmitter) setRoot(index int, v value.Value) {
+	if fe.roots.words != nil {
+		fe.b.NewStore(v, fe.roots.words[index])
+	} else {
+		fe.store(v, fe.root(index), rootsArea)
+	}
+}
+
+// writeRoots brings the shadow stack up to date, before a call that can collect.
+func (fe *funcEmitter) writeRoots() {
+	if fe.roots.words == nil {
+		return
+	}
+	for rest := fe.roots.unsaved; rest != 0; rest &= rest - 1 {
+		index := bits.TrailingZeros32(rest)
+		fe.store(fe.b.NewLoad(types.I64, fe.roots.words[index]), fe.root(index), rootsArea)
+	}
+}
+
+func (fe *funcEmitter) root(index int) value.Value {
+	// The frame starts where the caller's ends. After a longjmp, only the function's own word is at hand.
+	if !fe.jumps.afterAJump[fe.current] {
+		return fe.pointer(fe.fn.Params[0], i32(int64(8*index)), types.I64)
+	}
+	frame := fe.b.NewSub(fe.b.NewTrunc(fe.stackWord(), types.I32), i32(int64(8*fe.f.Roots)))
+	return fe.pointer(frame, i32(int64(8*index)), types.I64)
+}
