@@ -3,7 +3,6 @@ package llvm
 import (
 	"slices"
 
-	ll "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"

@@ -172,7 +172,8 @@ func (fe *funcEmitter) checkDepth() {
 	tooDeep, body := fe.newBlock("too.deep"), fe.newBlock("body")
 	fe.rarely(fe.b.NewCondBr(fe.b.NewICmp(enum.IPredUGE, fe.stack, word(image.TooDeep)), tooDeep, body), 0)
 	fe.moveTo(tooDeep)
-	fe.b.NewCall(fe.runtimeFunc(image.StackOverflow, 0), fe.stack)
+	// The frame's roots are not written yet, so the collector must not see them.
+	fe.b.NewCall(fe.runtimeFunc(image.StackOverflow, 0), fe.fn.Params[0])
 	if fe.strategy() == ir.EHCheck {
 		fe.returnZero()
 	} else {

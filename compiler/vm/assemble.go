@@ -25,6 +25,7 @@ type assembler struct {
 	types    []ir.Type // by register; Void for those that liveness ignores
 
 	discard, firstScratch, nextScratch reg
+	mostRegs                           int // the most that there have been, where some were used again
 	maxOutgoing                        int
 }
 
@@ -48,7 +49,7 @@ func (a *assembler) outgoing(n int) reg {
 
 // placeOutgoing puts callees' frames behind this one, and returns the registers that both need.
 func (a *assembler) placeOutgoing() int32 {
-	size := reg(len(a.types))
+	size := reg(max(len(a.types), a.mostRegs))
 	for n := range a.code {
 		switch in := &a.code[n]; {
 		case in.op == opCall || in.op == opCallCode:

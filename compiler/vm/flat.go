@@ -31,6 +31,11 @@ func (t *translator) flatBlocks() {
 
 func (t *translator) flatInstruction(instr *ir.Instr, next *ir.Block) {
 	from := instr.Block
+	if t.depth > 0 && (instr.Op == ir.OpReturn || instr.Op == ir.OpPropagate) {
+		t.setResult(instr)
+		t.jump(t.end)
+		return
+	}
 	switch instr.Op {
 	case ir.OpJump, ir.OpSetjmp:
 	case ir.OpBranch:
@@ -79,7 +84,7 @@ var branches = map[opcode][2]opcode{
 // jumpWhen jumps if the condition has the given truth.
 func (t *translator) jumpWhen(condition *ir.Instr, when bool, to label) {
 	x := t.inRegister(t.operand(condition))
-	if last := t.last(); last != nil && last.a == x && !condition.IsConstant() && t.uses[condition.Num] == 1 {
+	if last := t.last(); last != nil && last.a == x && !condition.IsConstant() && condition.Op != ir.OpParam && t.uses[condition.Num] == 1 {
 		fused, ok := branches[last.op]
 		if condition.Op == ir.OpExnPending && last.op == opLoad32 {
 			fused, ok = [2]opcode{opJumpClear, opJumpPending}, true

@@ -51,6 +51,8 @@ func (t *translator) instruction(instr *ir.Instr) {
 	case instr.Op.Info().Runtime != "":
 		t.runtimeOp(instr)
 		t.afterCall(instr)
+	case instr.Op == ir.OpCallDirect && t.worthInlining(instr.Func):
+		t.inline(instr)
 	case instr.Op == ir.OpCallDirect:
 		t.call(opCall, t.regs[instr.Num], t.index[instr.Func], instr.MayCollect(), t.operands(instr.Args)...)
 		t.afterCall(instr)

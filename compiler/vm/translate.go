@@ -56,7 +56,7 @@ func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*progra
 		p.chains = scopeChains(m)
 	}
 	for _, f := range m.Funcs {
-		(&translator{program: p, f: f}).function()
+		(&translator{program: p, body: body{f: f}}).function()
 	}
 	return p, p.err
 }
@@ -65,17 +65,13 @@ func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*progra
 type translator struct {
 	*program
 	assembler
-	f *ir.Func
+	body
 
-	regs      []reg // by instruction number
-	uses      []int32
 	firstSlot reg
 	line      uint64 // the current line, as it stands in the stack word
 
 	leave   label // returns with an exception in flight
 	handler label // before flatten, where an exception goes from here
-	blocks  []label
-	stubs   []func() // code that goes out of line
 
 	enclosing []*construct
 	scopes    []scope
@@ -106,9 +102,7 @@ func (t *translator) function() {
 		t.emit(opReturn, 0, 0, constant(abi.Undefined))
 	}
 	resumeEntry := t.resumeEntry()
-	for n := 0; n < len(t.stubs); n++ {
-		t.stubs[n]()
-	}
+	t.writeStubs()
 	t.place(t.leave)
 	t.emit(opReturn, 0, 0, constant(0))
 	t.resolveLabels()
@@ -135,12 +129,20 @@ func (t *translator) function() {
 // allocate gives every instruction and slot a register of its own.
 func (t *translator) allocate() {
 	t.reserve(max(t.funcs[t.index[t.f]].params, 3))
-	t.regs, t.uses = make([]reg, t.f.NumInstrs), make([]int32, t.f.NumInstrs)
+	t.allocateInstrs()
 	for n, param := range t.f.Params {
 		if t.regs[param.Num] = firstArg + reg(n); t.findsRoots || !t.f.Is(ir.Direct) {
 			t.regs[param.Num] = t.newReg(param.Type)
 		}
 	}
+	t.firstSlot = reg(len(t.types))
+	for _, slot := range t.f.Slots {
+		t.newReg(slot.Type)
+	}
+}
+
+func (t *translator) allocateInstrs() {
+	t.regs, t.uses = make([]reg, t.f.NumInstrs), make([]int32, t.f.NumInstrs)
 	for instr := range t.f.AllInstrs() {
 		for _, arg := range instr.Args {
 			if !arg.IsConstant() {
@@ -150,10 +152,6 @@ func (t *translator) allocate() {
 		if t.regs[instr.Num] = t.discard; instr.Type != ir.Void && !t.isAlias(instr) {
 			t.regs[instr.Num] = t.newReg(instr.Type)
 		}
-	}
-	t.firstSlot = reg(len(t.types))
-	for _, slot := range t.f.Slots {
-		t.newReg(slot.Type)
 	}
 }
 
@@ -171,6 +169,8 @@ func (t *translator) enter() {
 		t.emit(opEnter, int32(tooDeep), 0, constant(uint64(8*t.f.Roots)))
 		t.outOfLine(tooDeep, func() {
 			t.emit(opTooDeep, 0, 0, constant(0))
+			// The frame's roots are not written yet, so the collector must not see them.
+			t.emit(opSub64, wordReg, wordReg, constant(uint64(8*t.f.Roots)))
 			t.emit(opCall, t.discard, t.runtimeFunc(image.StackOverflow, 0), constant(0))
 			t.jump(t.leave)
 		})
@@ -229,12 +229,21 @@ func (t *translator) outOfLine(at label, write func()) {
 	})
 }
 
+// writeStubs emits the code that was put out of line, which may itself add more.
+func (t *translator) writeStubs() {
+	for n := 0; n < len(t.stubs); n++ {
+		t.stubs[n]()
+	}
+}
+
 func (t *translator) operand(v *ir.Instr) operand {
 	switch {
 	case v.Op == ir.OpString:
 		return operand{imm: uint64(t.image.String(v.Text)), load: true}
 	case v.IsConstant():
 		return constant(v.Bits)
+	case v.Op == ir.OpParam && t.depth > 0:
+		return t.params[v.Num]
 	case t.isAlias(v):
 		return t.operand(v.Args[0])
 	}
