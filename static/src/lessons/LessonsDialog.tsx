@@ -2,8 +2,9 @@ import type { JSX } from "preact";
 import { navigate } from "../links/session.ts";
 import { Dialog } from "../ui/controls.tsx";
 import { dialog } from "../ui/viewport.ts";
-import { FAULTS, LESSONS, type Lesson } from "./catalogue.ts";
+import { FAULTS, LESSONS } from "./catalogue.ts";
 import { Prose } from "./Guide.tsx";
+import type { Lesson } from "./parse.ts";
 
 function close(): void {
   dialog.value = undefined;

@@ -7,7 +7,8 @@
  */
 
 import { batch, effect, signal } from "@preact/signals";
-import { findLesson, type Lesson } from "../lessons/catalogue.ts";
+import { findLesson } from "../lessons/catalogue.ts";
+import type { Lesson } from "../lessons/parse.ts";
 import { enterStep } from "../lessons/steps.ts";
 import { opened } from "../model/side.ts";
 import { currentView, fieldsOf, filename, options, restoreProgram, restoreView, source } from "../model/state.ts";
