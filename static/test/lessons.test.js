@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { eventually, root, scenario, scratch, site } from "./harness.js";
+
+const oracle = process.env.UNWIND_NODE ?? join(root, ".tools/bin/node26");
+
+// Node has neither of Unwind's modules, so these programs are held to twins that need none.
+const TWINS = {
+  "unwind:gc": (program) => program.replace(/^import .*/, "const preserve = () => null;"),
+  "unwind:task": (program) =>
+    program
+      .replace(/^import .*/, "const go = (task, ...args) => task(...args), pause = () => undefined;")
+      .replace("function worker", "async function worker")
+      .replace("  rest(name);", "  await rest(name);"),
+};
+
+function outputOfNode(program) {
+  const twin = TWINS[/from "(.*)"/.exec(program)?.[1]] ?? String;
+  const path = join(scratch, "lesson.mts");
+  writeFileSync(path, twin(program));
+  return execFileSync(oracle, [path], { encoding: "utf8" });
+}
+
+function lessonsIn(directory) {
+  const files = readdirSync(join(root, directory)).filter((name) => name.endsWith(".md"));
+  return files.map((file) => {
+    const [head, ...steps] = readFileSync(join(root, directory, file), "utf8").split(/^## /m);
+    const settingsOf = (text) =>
+      Object.fromEntries(
+        [...(/```view\n(.*?)```/s.exec(text)?.[1] ?? "").matchAll(/(\w+): (.*)/g)].map((m) => m.slice(1)),
+      );
+    return {
+      name: basename(file, ".md"),
+      program: /```ts\n(.*?)```/s.exec(head)[1],
+      steps: steps.map((text) => ({
+        title: text.split("\n")[0].replaceAll("`", ""),
+        ...settingsOf(head),
+        ...settingsOf(text),
+      })),
+    };
+  });
+}
+
+const lessons = lessonsIn("static/lessons");
+const faults = lessonsIn("static/lessons/faults");
+
+/** Holds each step to what its Markdown says, so that a change to a pass cannot leave a lesson pointing at nothing. */
+async function walk(visitor, { name, steps }) {
+  await visitor.page.goto(`${site.origin}/#lesson=${name}`);
+  for (const [n, step] of steps.entries()) {
+    const where = `${name}, step ${n + 1}`;
+    if (n > 0) await visitor.button("Next").click();
+    await eventually(async () => assert.equal(await visitor.text(".guide h2"), step.title));
+    await visitor.settled();
+    await eventually(async () => {
+      assert.equal(await visitor.page.getByLabel("Stage", { exact: true }).inputValue(), step.pass, where);
+      assert.ok(
+        await visitor.page
+          .getByRole("radio", { name: step.eh ?? "check" })
+          .first()
+          .isChecked(),
+        where,
+      );
+      if (!step.seek)
+        assert.equal(await visitor.page.getByLabel("Function", { exact: true }).inputValue(), step.function, where);
+      if (step.seek) assert.equal(await visitor.all(`.event.${step.seek.split(" ")[0]}`).count(), 1, where);
+      if (step.block) assert.equal(await visitor.text(".node.selected .name"), step.block, where);
+      const lit = await visitor.text(".pane-ir .cm-line.selected");
+      assert.ok(
+        !step.highlight || step.highlight.split(" | ").some((text) => lit.includes(text)),
+        `${where} lights nothing`,
+      );
+      assert.equal(await visitor.all(".half").count(), step.compare ? 2 : 0, where);
+    });
+    assert.equal(await visitor.text(".diagnostics li, .staleness"), "", where);
+  }
+}
+
+async function printsAsNode(visitor, program) {
+  const expected = outputOfNode(program);
+  await visitor.tab("Output");
+  await eventually(async () => assert.equal(await visitor.text(".stdout"), expected));
+}
+
+scenario("the list has every lesson, and a page for every fault", async (open) => {
+  const visitor = await open();
+  await visitor.button("Lessons").click();
+  const listed = await visitor.all(".shelves a").evaluateAll((links) => links.map((link) => link.hash.split("=")[1]));
+  assert.deepEqual(listed.toSorted(), [...lessons, ...faults].map(({ name }) => name).toSorted());
+  const info = await (await fetch(`${site.origin}/api/v1/info`)).json();
+  assert.deepEqual(faults.map(({ name }) => name).toSorted(), info.faults.map(({ name }) => name).toSorted());
+  assert.ok(lessons.length >= 10);
+  await visitor.page.getByRole("link", { name: "Landing pads" }).click();
+  await visitor.sees(".guide", /Landing pads · 1 of/);
+});
+
+for (const lesson of lessons) {
+  scenario(`lesson ${lesson.name}`, async (open) => {
+    const visitor = await open(`/#lesson=${lesson.name}`);
+    await walk(visitor, lesson);
+    await printsAsNode(visitor, lesson.program);
+  });
+}
+
+const VALID_IR = ["map-order", "skipped-finally"];
+
+for (const fault of faults) {
+  scenario(`fault ${fault.name}`, async (open) => {
+    const info = await (await fetch(`${site.origin}/api/v1/info`)).json();
+    const { pass } = info.faults.find(({ name }) => name === fault.name);
+    const visitor = await open(`/#lesson=${fault.name}`);
+    await walk(visitor, fault);
+    if (!VALID_IR.includes(fault.name)) {
+      await visitor.sees(".failure", new RegExp(`The verifier rejected what ${pass} made`));
+      await visitor.sees(".node.blamed .note", /rejected here/);
+    }
+    if (fault.name === "phi-dominance") {
+      await visitor.button("Dominators").click();
+      await visitor.sees(".edge.on-path text", /!/);
+    }
+    await visitor.button("Check").click();
+    await visitor.sees(".verdict", new RegExp(`Fault in pass ${pass}`));
+    if (fault.name === "skipped-finally") {
+      await visitor.button("Reduce").click();
+      await visitor.sees(".verdict", /Reduced from 12 lines to \d in/);
+    }
+    await visitor.page.getByRole("switch", { name: "The bug" }).click();
+    await visitor.lacks(".failure");
+    await printsAsNode(visitor, fault.program);
+  });
+}
