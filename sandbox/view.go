@@ -163,7 +163,9 @@ type TypeResponse struct {
 // TypeAt describes the name at a point of the source.
 var TypeAt = Define("type", func(_ *Job, request TypeRequest) (TypeResponse, error) {
 	source := compiler.Source{Name: cmp.Or(request.Filename, DefaultFilename), Text: []byte(request.Source)}
-	_ = source
-	description := ""
-	return TypeResponse{Outcome{Status: StatusOK}, description}, nil
+	response := TypeResponse{Outcome: Outcome{Status: StatusOK}}
+	if hover := compiler.TypeAt(source, request.Line, request.Column); hover != nil {
+		response.Type = hover.Text
+	}
+	return response, nil
 })

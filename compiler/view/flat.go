@@ -14,7 +14,6 @@ func flatGraph(f *ir.Func, at lineIndex) Graph {
 	for _, b := range f.Blocks {
 		g.Nodes = append(g.Nodes, Node{Name: b.Name, Start: at.labels[b], End: at.labels[b] + 1 + len(b.Instrs)})
 		if last := b.Last(); last != nil && last.Op == ir.OpSwitch && tests(last, ir.OpFrameState) {
-			resumePoints[0] = last.Targets[0]
 			for n, point := range last.Cases {
 				resumePoints[point] = last.Targets[n+1]
 			}
