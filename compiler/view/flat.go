@@ -53,9 +53,18 @@ func classify(b *ir.Block, last *ir.Instr, n int) (kind, label string) {
 		if n == 0 || last.Cases[n-1] == 0 {
 			return Resume, "start"
 		}
-		return Resume, "resume " + strconv.Itoa(last.Cases[n-1])
+		return Resume, "resume #" + strconv.Itoa(last.Cases[n-1])
+	case last.Op == ir.OpSwitch && isResumeMode(last):
+		if n == 0 {
+			return Resume, "next"
+		}
+		return Resume, strings.TrimPrefix(resumeLabel(last.Cases[n-1]), "resume: ")
 	case last.Op == ir.OpSwitch && isCompletion(last):
 		if n == 0 {
+			// The default is one of the completions too, and the finally pass names its block after it.
+			if way, ok := strings.CutPrefix(ir.Stem(last.Targets[0].Name), "then."); ok {
+				return Cleanup, way
+			}
 			return Cleanup, "otherwise"
 		}
 		return Cleanup, completionLabel(last.Cases[n-1])
@@ -86,6 +95,11 @@ func setsException(b *ir.Block) bool {
 		}
 	}
 	return false
+}
+
+// isResumeMode reports whether a switch tests a resume function's last parameter.
+func isResumeMode(last *ir.Instr) bool {
+	return tests(last, ir.OpParam) && last.Block != nil && last.Block.Func.Is(ir.Resume)
 }
 
 func isCompletion(last *ir.Instr) bool {

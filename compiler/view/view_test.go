@@ -68,7 +68,7 @@ func TestEdgesSayWhyTheyAreTaken(t *testing.T) {
 		{exits, "table", "roots", "f", []string{"-> finally.pad unwind unwind"}},
 		{awaits, "", "build", "f", []string{"resume resume", "resume resume: throw"}},
 		{awaits, "", "ssa", "f", []string{"resume resume", "resume resume: throw"}},
-		{awaits, "", "coroutines", "f.resume", []string{"resume start", "resume resume 1", "resume suspend"}},
+		{awaits, "", "coroutines", "f.resume", []string{"resume start", "resume resume #6", "resume throw", "resume suspend"}},
 	} {
 		t.Run(c.pass+" "+c.eh, func(t *testing.T) {
 			result := compile(t, c.source, compiler.Options{EH: c.eh})
@@ -116,8 +116,8 @@ func TestRejectedIRIsDrawnWithItsFinding(t *testing.T) {
 	failure := compile(t, source, compiler.Options{Inject: "stale-side-table"}).Failure
 	listing := view.IR(failure.Module, failure.Problems...)
 	wantEdges(t, listing, "b", "entry -> @a/finally normal goto")
-	if finding := listing.Findings[0]; finding.Function != "b" || finding.Use < listing.Function("b").Start {
-		t.Errorf("the finding is %+v", finding)
+	if !slices.ContainsFunc(listing.Findings, func(f view.Finding) bool { return f.Function == "b" && listing.Lines[f.Use].Op == "goto" }) {
+		t.Errorf("the findings are %+v", listing.Findings)
 	}
 }
 

@@ -102,7 +102,7 @@ scenario("the keyboard alone reaches every pane and selects in them", async (ope
   await tabTo("Source.");
   await tabTo("Passes.");
   await page.keyboard.press("ArrowDown");
-  await visitor.sees('.pass[aria-selected="true"] .name', /^ssa$/);
+  await visitor.sees('.pass[aria-selected="true"] .name', /^types$/);
   await tabTo("Listing");
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.press("ArrowUp");
@@ -111,7 +111,7 @@ scenario("the keyboard alone reaches every pane and selects in them", async (ope
   await page.keyboard.press("n");
   await visitor.sees(".node.selected .name", /^entry$/);
   await page.keyboard.press("]");
-  await visitor.sees('.pass[aria-selected="true"] .name', /^types$/);
+  await visitor.sees('.pass[aria-selected="true"] .name', /^nothrow$/);
 });
 
 scenario("an error keeps the last good view, marked stale", async (open) => {

@@ -17,7 +17,7 @@ import { type Arrow, type Box, edgeKey, labelOf, type Scene, textOf, titleOf } f
 const ARROWHEADS: Record<EdgeKind, string> = {
   normal: "M1 1.5L10 5L1 8.5Z",
   unwind: "M1.5 1.2L9.5 5L1.5 8.8Z",
-  cleanup: "M0 5L5 1.5L10 5L5 8.5Z",
+  cleanup: "M-1 5L4.5 0.5L10 5L4.5 9.5Z",
   resume: "M3 5a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
 };
 
@@ -88,12 +88,14 @@ function Block({ side, scene, box, rect }: BlockProps): JSX.Element {
   const blamed = [...new Set(span(box).flatMap((index) => blame(scene.listing, index) ?? []))];
   const notes = [
     box.foreign && "in another function",
+    box.unreachable && "unreachable",
     ...blamed.map((what) => (what === "use" ? "rejected here" : "defined here")),
     lit.includes("current") && "▶ now",
   ].filter(Boolean);
   const name = classes(
     "node",
     box.change,
+    box.unreachable && "unreachable",
     ...["hovered", "selected", "current"].filter((state) => lit.includes(state)),
     (box.foreign || blamed.length > 0 || findings.some((finding) => finding.block === box.name)) && "blamed",
   );

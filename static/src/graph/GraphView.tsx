@@ -34,7 +34,7 @@ function boxOfInterest(side: Side, layout: Layout): number {
   const candidates = [
     holding(side === mainSide ? currentStep.value?.at : undefined),
     boxes.findIndex((box) => span(box).some((index) => side.selected.value.has(index))),
-    holding(listing.findings?.[0]?.use),
+    holding(side.finding.value?.use),
   ];
   return candidates.find((index) => index >= 0) ?? -1;
 }

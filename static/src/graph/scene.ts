@@ -14,6 +14,7 @@ export interface Box {
   end: number;
   change?: "added" | "removed" | "changed";
   foreign?: boolean;
+  unreachable?: boolean;
 }
 
 export interface Arrow extends Edge {
@@ -38,7 +39,7 @@ export interface SceneChoices {
 /** Past this many blocks, only their names are drawn. */
 export const MOST_DETAILED_BLOCKS = 120;
 const MOST_ROWS = 24;
-export const MOST_COLUMNS = 46;
+const MOST_COLUMNS = 40;
 
 export const edgeKey = (edge: Edge): string => `${edge.from}\n${edge.to}\n${edge.kind}`;
 
@@ -87,6 +88,7 @@ export function sceneOf(listing: Listing, func: Func, { dominators, namesOnly, d
     return {
       ...node,
       region: dominators ? undefined : node.region,
+      unreachable: !node.idom && !node.foreign && node !== graph.nodes[0],
       rows: brief ? [] : shorten(rows),
       change: earlier && !earlierNames.has(node.name) ? "added" : changed,
     };
@@ -117,8 +119,12 @@ export function labelOf(arrow: Arrow): string {
   return ((arrow.change ? SIGNS[arrow.change] : "") + (arrow.label ?? "")).trim();
 }
 
+/** A call's targets, which its edges show, and its callee as written. Without them boxes are narrower. */
+const SAID_BY_EDGES = /(?<=call.*) \("[^"]*"\)|(?<=^(?:%|branch|switch).*) -> [^"]*$/g;
+
 export function textOf(row: Row): string {
-  return clip((row.change ? SIGNS[row.change] : "") + row.line.text.trim().replace(/\s+/g, " "));
+  const text = row.line.text.trim().replace(/\s+/g, " ");
+  return clip((row.change ? SIGNS[row.change] : "") + (row.change ? text : text.replace(SAID_BY_EDGES, "")));
 }
 
 function clip(text: string): string {

@@ -35,7 +35,7 @@ export function Failure({ side }: { side: Side }): JSX.Element | null {
   const shown = side.shown.value;
   if (!shown?.reply.failure) return null;
   const { listing, reply } = shown;
-  const finding = listing.findings?.[0];
+  const finding = side.finding.value;
   const jump = (index: number, text: string): JSX.Element | false =>
     index >= 0 && <Button onClick={() => select(spotOfLine(listing, index))}>{text}</Button>;
   return (

@@ -56,7 +56,9 @@ function decorate(view: EditorView): DecorationSet {
       paint.current === row.index && "current",
       blamed && `blamed-${blamed}`,
     ].filter(Boolean);
-    if (classes.length > 0) marks.push(Decoration.line({ class: classes.join(" ") }).range(from));
+    // A line that wraps goes on a little to the right of where it started.
+    const attributes = { style: `--hang: ${Math.min(row.line.text.search(/\S|$/), 24) + 4}ch` };
+    marks.push(Decoration.line({ class: classes.join(" "), attributes }).range(from));
     let first = true;
     for (const token of tokenize(row.line, paint.listing.language)) {
       if (token.kind === "plain") continue;

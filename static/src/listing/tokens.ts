@@ -46,7 +46,7 @@ export function tokenize(line: Line, language: Listing["language"]): Token[] {
     const text = match[0];
     const group = Object.keys(match.groups ?? {}).find((name) => match.groups?.[name] !== undefined);
     let kind = group === "word" ? "plain" : (group as TokenKind);
-    if (!line.op && done === 0 && line.text[match.index + text.length] === ":") kind = "label";
+    if (!line.op && group !== "value" && done === 0 && line.text[match.index + text.length] === ":") kind = "label";
     else if (group === "word" && text === line.op && !sawOp) kind = "op";
     else if (group === "word" && (text === "unwind" || text === "invoke") && line.op) kind = "unwind";
     else if (group === "word" && TYPES.test(text)) kind = "type";

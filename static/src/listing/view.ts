@@ -107,6 +107,7 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
       // The caret is for reading with the keyboard; a phone should not raise its own.
       EditorView.contentAttributes.of({ inputmode: "none" }),
       painting,
+      EditorView.lineWrapping,
       search({ top: true }),
       keymap.of([...searchKeymap, ...standardKeymap]),
       hoverTooltip(tooltip, { hoverTime: 250, hideOnChange: true }),
@@ -158,7 +159,7 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
     if (paint.current !== undefined && (paint.current !== old.current || place)) {
       wanted = paint.rows.findIndex((row) => row.index === paint.current);
     } else if (place && paint.listing?.findings) {
-      wanted = paint.rows.findIndex((row) => row.index >= 0 && row.index === paint.listing?.findings?.[0].use);
+      wanted = paint.rows.findIndex((row) => row.index >= 0 && row.index === side.finding.peek()?.use);
     } else if (reselected) {
       wanted = paint.rows.findIndex((row) => paint.selected.has(row.index) && inOwner(row));
     }

@@ -74,7 +74,7 @@ export function toggleCompare(): void {
 // A verifier's finding is what its reader came for, so the panes turn to it once.
 let lastFinding: string | undefined;
 effect(() => {
-  const finding = mainSide.listing.value?.findings?.[0];
+  const finding = mainSide.listing.value && mainSide.finding.peek();
   if (finding && finding.message !== lastFinding) func.value = finding.function;
   lastFinding = finding?.message;
 });

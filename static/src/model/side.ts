@@ -45,6 +45,11 @@ function programKey(request: Program): string {
   return JSON.stringify([request.source, request.filename, request.options]);
 }
 
+/** Wasm's wrappers and the entry point have no source, and come last. */
+function interestOf(func: Func): number {
+  return /^(try|unwind)\./.test(func.name) ? 0 : 1 + new Set(func.graph.edges.map((edge) => edge.kind)).size;
+}
+
 export class Side {
   readonly view;
   readonly backend;
@@ -98,17 +103,23 @@ export class Side {
     return reply.status === "refused" ? "The source has errors." : reply.message;
   });
 
-  /** The function on display: the chosen one, or else the first that has an interesting edge. */
+  /** The function on display: the chosen one, or else the one with the most kinds of edge. */
   readonly func = computed((): Func | undefined => {
     const functions = this.listing.value?.functions ?? [];
+    const most = functions.reduce((best, each) => Math.max(best, interestOf(each)), 0);
     const named = (name: string | undefined): Func | undefined => functions.find((each) => each.name === name);
     return (
       named(func.value) ??
       named(func.value.replace(/\.resume$/, "")) ??
       named(this.listing.value?.findings?.[0]?.function) ??
-      functions.find((each) => each.graph.edges.some((edge) => edge.kind !== "normal")) ??
-      functions[0]
+      functions.findLast((each) => interestOf(each) === most)
     );
+  });
+
+  /** What the verifier found in the function on display or, failing that, anywhere. */
+  readonly finding = computed(() => {
+    const findings = this.listing.value?.findings;
+    return findings?.find((each) => each.function === this.func.value?.name) ?? findings?.[0];
   });
 
   /** Every stage from `build` to assembly. Of LLVM's passes it has those that changed the function. */

@@ -17,7 +17,7 @@ export interface Sizes {
 }
 
 export const SMALLEST_SHARE = 15;
-const DEFAULT_PASS = "flatten";
+const DEFAULT_PASS = "ssa";
 
 export const source = signal("");
 export const filename = signal("main.ts");
@@ -134,7 +134,7 @@ function readSizes(stored: unknown): Sizes {
   const fields = fieldsOf(stored);
   const share = (value: unknown, otherwise: number): number =>
     typeof value === "number" && value >= SMALLEST_SHARE && value <= 100 - SMALLEST_SHARE ? value : otherwise;
-  return { source: share(fields.source, 40), ir: share(fields.ir, 46), editor: share(fields.editor, 62) };
+  return { source: share(fields.source, 39), ir: share(fields.ir, 45), editor: share(fields.editor, 62) };
 }
 
 export function fieldsOf(value: unknown): Record<string, unknown> {

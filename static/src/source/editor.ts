@@ -78,6 +78,7 @@ function stateFor(doc: string): EditorState {
     extensions: [
       commonExtensions("Source. Press Escape and then Tab to leave the editor."),
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       indentOnInput(),
       bracketMatching(),
