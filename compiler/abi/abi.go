@@ -104,6 +104,7 @@ const (
 	FuncGenerator
 	FuncAsync
 	FuncNewTarget // it runs `new.target` on entry
+	FuncMixin     // the console shows this class as a function
 )
 
 // Offsets in environments and coroutine frames. Fields are 8-byte words that start as holes. One

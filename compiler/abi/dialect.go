@@ -49,6 +49,7 @@ func Constants() map[string]int64 {
 		"FUNC_GENERATOR":      FuncGenerator,
 		"FUNC_ASYNC":          FuncAsync,
 		"FUNC_NEW_TARGET":     FuncNewTarget,
+		"FUNC_MIXIN":          FuncMixin,
 		"ENV_PARENT":          EnvParent,
 		"ENV_FIELDS":          EnvFields,
 		"FRAME_STATE":         FrameState,

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"cmp"
+	"strings"
 
 	ts "github.com/microsoft/typescript-go/unwindshim"
 
@@ -24,6 +25,11 @@ func (l *lowerer) class(node *ts.Node, name naming) *ir.Instr {
 		}
 		constructor := l.closure(c.constructor, naming{key: ir.String(title)}).Named(title)
 		constructor.Func.JSName = name.String()
+		if c.heritage != nil {
+			if head, _, _ := strings.Cut(l.file.textOf(c.heritage), "{"); strings.Contains(head, "(") {
+				constructor.Func.Attrs |= ir.Mixin
+			}
+		}
 		prototype := l.Emit(ir.OpClass, constructor, parent).Named(title + ".prototype")
 		if name.isComputed() {
 			l.Emit(ir.OpSetName, constructor, name.key)

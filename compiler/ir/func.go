@@ -45,11 +45,12 @@ const (
 	Cold      // a slow path, never worth inlining
 	Recursive // a machine function that checks its depth
 	Collects  // the entry of the collector
+	Mixin     // a class with a parenthesis before its first brace, which Node prints as a function
 )
 
 var attrNames = [...]string{
 	"direct", "constructor", "class", "derived", "generator", "async", "task", "resume",
-	"nothrow", "nocollect", "machine", "inline", "cold", "recursive", "collects",
+	"nothrow", "nocollect", "machine", "inline", "cold", "recursive", "collects", "mixin",
 }
 
 // Is reports whether the function has any of the attributes.
@@ -69,7 +70,7 @@ func (f *Func) InfoFlags() int {
 		flag int
 	}{
 		{Constructor, abi.FuncConstructor}, {Class, abi.FuncClass}, {Derived, abi.FuncDerived},
-		{Generator, abi.FuncGenerator}, {Async, abi.FuncAsync},
+		{Generator, abi.FuncGenerator}, {Async, abi.FuncAsync}, {Mixin, abi.FuncMixin},
 	} {
 		if f.Is(pair.attr) {
 			flags |= pair.flag

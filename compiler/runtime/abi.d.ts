@@ -46,6 +46,7 @@ declare const FUNC_DERIVED: i32;
 declare const FUNC_GENERATOR: i32;
 declare const FUNC_ASYNC: i32;
 declare const FUNC_NEW_TARGET: i32;
+declare const FUNC_MIXIN: i32;
 declare const ENV_PARENT: i32;
 declare const ENV_FIELDS: i32;
 declare const FRAME_STATE: i32;

@@ -6,7 +6,6 @@ import {
   call4,
   defineMethods,
   isArray,
-  isCallable,
   isHole,
   isUndefined,
   lengthOf,
@@ -128,7 +127,7 @@ defineMethods(arrayPrototype, {
   flatMap(callback: value, self: value = undefined): value {
     const list = thisArrayLike(this, "flatMap");
     const length = lengthOf(list);
-    if (!isCallable(callback)) throwTypeError("flatMap mapper function is not callable");
+    requireCallable(callback);
     const result = speciesArray(list, 0);
     flattenInto(result, 0, list, length, 1, callback, self);
     return result;

@@ -21,7 +21,6 @@ import {
   isCallable,
   isConstructor,
   isHole,
-  isNull,
   isNullish,
   isObject,
   isUndefined,
@@ -30,6 +29,7 @@ import {
   newArrayOfLength,
   newBuilder,
   newObject,
+  openIterator,
   opRest,
   opTruthy,
   prototypeFor,
@@ -39,7 +39,6 @@ import {
   symAsyncIterator,
   symIterator,
   throwRangeError,
-  throwTypeError,
   toInteger,
   toObject,
   toStringValue,
@@ -81,7 +80,7 @@ function arrayMadeBy(maker: value, length: value): value {
 
 function arrayFrom(maker: value, items: value, callback: value, self: value): value {
   if (!isUndefined(callback)) requireCallable(callback);
-  if (isNullish(items)) throwTypeError(`${isNull(items) ? "object null" : "undefined"} is not iterable`);
+  if (isNullish(items)) openIterator(items);
   const iterable = !isUndefined(getMethod(items, symIterator));
   const list = toObject(items);
   const length: f64 = iterable ? 0 : lengthOf(list);

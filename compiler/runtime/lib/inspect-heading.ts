@@ -74,7 +74,7 @@ function tagSuffix(name: value, tag: value): value {
 
 export function functionHeading(f: value, name: value, tag: value): value {
   const flags = functionFlags(f);
-  if ((flags & FUNC_CLASS) !== 0 && !isBuiltinFunction(f)) {
+  if ((flags & (FUNC_CLASS | FUNC_MIXIN)) === FUNC_CLASS && !isBuiltinFunction(f)) {
     const parent = prototypeOf(f).name;
     const own = (hasOwnKey(f, "name") && f.name) || "(anonymous)";
     return `[class ${own}${tagSuffix("Function", name)}${tagSuffix(name, tag)}${parent ? ` extends ${parent}` : ""}]`;

@@ -86,7 +86,7 @@ import { digitValue, isDigitUnit } from "./number-parse.ts";
 import { processObject } from "./process.ts";
 import { sortList } from "./sort.ts";
 import { registeredSymbol } from "./symbol.ts";
-import { holdsText, indentLines } from "./text.ts";
+import { findText, holdsText, indentLines } from "./text.ts";
 
 const symCustomInspect: value = registeredSymbol("nodejs.util.inspect.custom");
 
@@ -305,7 +305,8 @@ function alwaysHasContents(object: value): boolean {
 }
 
 function formatObject(how: Inspection, object: value, level: i32): value {
-  const name = constructorNameOf(object);
+  let name = constructorNameOf(object);
+  if (level > how.depth && !isNull(name) && findText(name, "Object <", 0) === 0) name = "Object <Complex prototype>";
   const tag = shownTagOf(how, object);
   let which: i32 = KEYS_STRINGS | KEYS_SYMBOLS;
   if (!how.showHidden) which |= KEYS_ENUMERABLE;

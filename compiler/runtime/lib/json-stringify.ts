@@ -84,8 +84,8 @@ function throwJsonCycle(writer: JsonWriter, start: i32, closingKey: value): neve
   for (let i: i32 = start; i < count; i++) {
     const object = `object with constructor '${constructorNameOf(writer.open[i]) ?? "Object"}'`;
     if (i === start) message += `\n    --> starting at ${object}`;
-    else if (i === start + 1 || i === count - 1) message += `\n    |     ${cycleStep(writer.openKeys[i])} -> ${object}`;
-    else if (i === start + 2) message += "\n    |     ...";
+    else if (i <= start + 2 || i === count - 1) message += `\n    |     ${cycleStep(writer.openKeys[i])} -> ${object}`;
+    else if (i === start + 3) message += "\n    |     ...";
   }
   throwTypeError(`${message}\n    --- ${cycleStep(closingKey)} closes the circle`);
 }

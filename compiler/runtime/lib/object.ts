@@ -152,6 +152,7 @@ defineMethods(objectConstructor, {
   keys: (v: value) => keysAsValues(enumerableKeys(toObject(v))),
   entries: (v: value) => ownEnumerableValues(v, true),
   fromEntries(entries: value): value {
+    if (isNullish(entries)) throwTypeError("undefined is not iterable");
     const object = {};
     for (const entry of entries) {
       if (!isObject(entry)) throwTypeError(`Iterator value ${describe(entry)} is not an entry object`);

@@ -93,7 +93,8 @@ function integerPower(x: f64, n: i32): f64 {
     wideSet(1, 0);
     wideDivide(high, low);
   }
-  return wideHigh;
+  // A power such as 10 ** 23 lies just halfway between two doubles, and there the C library mostly goes up.
+  return wideLow > 0 ? wideHigh + wideLow * 1.0000000001 : wideHigh;
 }
 
 /** Sets the accumulator to log(x), from the series of 2 atanh((m - 1) / (m + 1)) for x = m * 2 ** k. */

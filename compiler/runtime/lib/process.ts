@@ -15,6 +15,7 @@ import {
   isString,
   isUndefined,
   newError,
+  newObject,
   opToInt32,
   programFilename,
   rangeErrorPrototype,
@@ -34,14 +35,25 @@ import { constructorNameOf } from "./inspect-heading.ts";
 /** The virtual clock starts at 2026-01-01T00:00:00Z. */
 const CLOCK_ORIGIN: f64 = 1767225600000;
 
+/** Throws an error of Node's own kind, which has a code and shows it as a string. */
+function throwCodedError(parent: value, code: value, message: value): never {
+  const prototype = newObject(parent);
+  defineMethods(prototype, { toString: () => `${parent.name} [${code}]: ${message}` });
+  const error = newError(prototype, message);
+  error.code = code;
+  throw error;
+}
+
 /** Throws the error that Node's own functions throw for an argument of the wrong type. */
 export function throwArgumentType(name: value, expected: value, given: value): never {
   let received = `type ${typeof given} (${inspectValue(given)})`;
   if (isNullish(given)) received = toStringValue(given);
   else if (isObject(given)) received = `an instance of ${constructorNameOf(given)}`;
-  const error = newError(typeErrorPrototype, `The "${name}" argument must be ${expected}. Received ${received}`);
-  error.code = "ERR_INVALID_ARG_TYPE";
-  throw error;
+  throwCodedError(
+    typeErrorPrototype,
+    "ERR_INVALID_ARG_TYPE",
+    `The "${name}" argument must be ${expected}. Received ${received}`,
+  );
 }
 
 let chosenExitCode: value;
@@ -50,12 +62,11 @@ function chooseExitCode(code: value): void {
   const numeric = isString(code) && code !== "" && !isNaNFloat(toNumber(code)) ? toNumber(code) : code;
   if (!isNullish(code) && !isNumber(numeric)) throwArgumentType("code", "of type number", code);
   if (isNumber(numeric) && trunc(asNumber(numeric)) !== asNumber(numeric)) {
-    const error = newError(
+    throwCodedError(
       rangeErrorPrototype,
+      "ERR_OUT_OF_RANGE",
       `The value of "code" is out of range. It must be an integer. Received ${numeric}`,
     );
-    error.code = "ERR_OUT_OF_RANGE";
-    throw error;
   }
   chosenExitCode = isNullish(code) ? undefined : opToInt32(numeric);
   setExitCode(opToInt32(chosenExitCode) & 255);
