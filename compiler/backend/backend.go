@@ -105,13 +105,13 @@ func (u *unit) optimize(ctx context.Context, job *toolchain.Job, args ...string)
 	if err := job.Write("program.ll", u.text); err != nil {
 		return nil, err
 	}
-	return job.Run(ctx, toolchain.Opt, append(append(u.optFlags(), "program.ll"), args...)...)
+	return job.Run(ctx, toolchain.Opt, append(append(u.recipe().opt, "program.ll"), args...)...)
 }
 
 // Assembly returns the program's assembly, without the runtime's.
 func Assembly(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
 	return produce(ctx, m, o, "program.s", func(u *unit, job *toolchain.Job) error {
-		return u.compile(ctx, job, "program", u.text, u.opt, assemblyFile)
+		return u.recipe().compile(ctx, job, "program", u.text, assemblyFile)
 	})
 }
 
@@ -130,7 +130,7 @@ func Build(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
 		if err := objects.writeTo(job); err != nil {
 			return err
 		}
-		if err := u.compile(ctx, job, "program", u.text, u.opt, objectFile); err != nil {
+		if err := u.recipe().compile(ctx, job, "program", u.text, objectFile); err != nil {
 			return err
 		}
 		object, err := job.Read("program.o")

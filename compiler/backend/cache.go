@@ -12,14 +12,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// The cache holds the runtime in two levels. What only this executable can make or read is keyed
-// by its build id. What LLVM makes is keyed by the LLVM IR, and so outlives a rebuild of Unwind.
+// The cache holds the runtime in two levels. What Unwind makes is keyed by compiler.Fingerprint.
+// What LLVM makes is keyed by the LLVM IR, and so outlives most changes to the compiler.
 
 const (
 	maxCacheBytes = 512 << 20
@@ -39,23 +38,6 @@ func CacheDir() string {
 	}
 	return filepath.Join(os.TempDir(), fmt.Sprintf("unwind-cache-%d", os.Getuid()))
 }
-
-// buildID identifies the running executable. The linker writes Go's build id near its start.
-var buildID = sync.OnceValue(func() string {
-	const head = 32 << 10
-	file, err := os.Open("/proc/self/exe")
-	if err != nil {
-		path, _ := os.Executable()
-		file, err = os.Open(path)
-	}
-	if err != nil {
-		return digest(time.Now().String())
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, head))
-	size, _ := file.Seek(0, io.SeekEnd)
-	return digest(string(start), fmt.Sprint(size))
-})
 
 func digest(parts ...string) string {
 	hash := sha256.New()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -25,12 +26,39 @@ func (v variant) machineFlags() []string {
 	return nil
 }
 
-func (v variant) optFlags() []string {
-	flags := append([]string{"-O2"}, v.machineFlags()...)
-	if v.target == toolchain.Wasm {
-		flags = append(flags, "-disable-builtin=strlen", "-disable-builtin=wcslen") // there is no libc
+// recipe is the flags of opt, if it is to run, and of llc.
+type recipe struct{ opt, llc []string }
+
+func (u *unit) recipe() recipe {
+	if u.opt == 0 {
+		return recipe{llc: u.llcFlags(0)}
 	}
-	return flags
+	return recipe{append([]string{"-O2"}, u.machineFlags()...), u.llcFlags(2)}
+}
+
+// runtimePasses are the part of -O2 that the runtime gains from, in a quarter of the time.
+const runtimePasses = "function(simplifycfg,early-cse)," +
+	"cgscc(inline,function-attrs,function(instsimplify,simplifycfg,early-cse<memssa>,jump-threading,simplifycfg))," +
+	"globaldce,deadargelim,globalopt," +
+	"function(instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),gvn,simplifycfg,tailcallelim)"
+
+// runtimeLevel is llc's level for the runtime. Those who are changing it can ask for a quick build.
+func runtimeLevel() int {
+	if os.Getenv("UNWIND_TOOLCHAIN_QUICK") != "" {
+		return 0
+	}
+	return 2
+}
+
+// runtimeRecipe inlines little beyond what package llvm asks for: each call that is inlined makes
+// llc, wazero's start and every link slower.
+func (v variant) runtimeRecipe() recipe {
+	passes := runtimePasses
+	if runtimeLevel() == 0 {
+		passes = "globaldce"
+	}
+	flags := []string{"-passes=" + passes, "-inline-threshold=30", "-inlinehint-threshold=60"}
+	return recipe{append(flags, v.machineFlags()...), v.llcFlags(runtimeLevel())}
 }
 
 func (v variant) llcFlags(opt int) []string {
@@ -56,18 +84,18 @@ var (
 )
 
 // compile takes LLVM IR through opt, if it is to be optimised, and llc.
-func (v variant) compile(ctx context.Context, job *toolchain.Job, name string, text []byte, opt int, output fileType) error {
+func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, text []byte, output fileType) error {
 	input := name + ".ll"
 	if err := job.Write(input, text); err != nil {
 		return err
 	}
-	if opt > 0 {
-		if _, err := job.Run(ctx, toolchain.Opt, append(v.optFlags(), input, "-o", name+".bc")...); err != nil {
+	if r.opt != nil {
+		if _, err := job.Run(ctx, toolchain.Opt, append(r.opt, input, "-o", name+".bc")...); err != nil {
 			return err
 		}
 		input = name + ".bc"
 	}
-	_, err := job.Run(ctx, toolchain.LLC, append(v.llcFlags(opt), output.flag, input, "-o", name+output.extension)...)
+	_, err := job.Run(ctx, toolchain.LLC, append(r.llc, output.flag, input, "-o", name+output.extension)...)
 	return err
 }
 

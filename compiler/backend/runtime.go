@@ -62,7 +62,7 @@ var (
 
 // VMRuntime returns the runtime as the VM runs it, with the snapshot that every engine starts from.
 func VMRuntime(ctx context.Context) (*vm.Runtime, error) {
-	return vmRuntimes.get(ctx, buildID()+"-vm", func() (*vm.Runtime, error) {
+	return vmRuntimes.get(ctx, compiler.Fingerprint()+"-vm", func() (*vm.Runtime, error) {
 		m, err := lowered(ir.EHCheck)
 		if err != nil {
 			return nil, err
@@ -119,7 +119,7 @@ func (v variant) emit(ctx context.Context) (string, *llvm.Library, error) {
 }
 
 func (v variant) runtimeInterface(ctx context.Context) (*runtimeInterface, error) {
-	return interfaces.get(ctx, v.name(buildID(), "interface"), func() (*runtimeInterface, error) {
+	return interfaces.get(ctx, v.name(compiler.Fingerprint(), "interface"), func() (*runtimeInterface, error) {
 		text, library, err := v.emit(ctx)
 		if err != nil {
 			return nil, err
@@ -148,7 +148,7 @@ func (v variant) objects(ctx context.Context) (*runtimeObjects, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := digest(slices.Concat([]string{face.Digest, support, tools.Stamp()}, v.optFlags(), v.llcFlags(2))...)
+	key := digest(slices.Concat([]string{face.Digest, support, tools.Stamp()}, v.runtimeRecipe().opt, v.runtimeRecipe().llc)...)
 	return objects.get(ctx, v.name(key, "objects"), func() (*runtimeObjects, error) {
 		text, err := Cached(ctx, v.name(face.Digest, "ir"), func() ([]byte, error) {
 			text, _, err := v.emit(ctx)
@@ -158,21 +158,21 @@ func (v variant) objects(ctx context.Context) (*runtimeObjects, error) {
 			return nil, err
 		}
 		built := &runtimeObjects{}
-		if built.Support, err = v.compileAlone(ctx, "support", []byte(support), 2); err != nil {
+		if built.Support, err = compileAlone(ctx, "support", []byte(support), v.runtimeRecipe()); err != nil {
 			return nil, err
 		}
-		built.Runtime, err = v.compileAlone(ctx, "runtime", text, 2)
+		built.Runtime, err = compileAlone(ctx, "runtime", text, v.runtimeRecipe())
 		return built, err
 	})
 }
 
-func (v variant) compileAlone(ctx context.Context, name string, text []byte, opt int) ([]byte, error) {
+func compileAlone(ctx context.Context, name string, text []byte, how recipe) ([]byte, error) {
 	job, err := toolchain.Find().NewJob()
 	if err != nil {
 		return nil, err
 	}
 	defer job.Close()
-	if err := v.compile(ctx, job, name, text, opt, objectFile); err != nil {
+	if err := how.compile(ctx, job, name, text, objectFile); err != nil {
 		return nil, err
 	}
 	return job.Read(name + objectFile.extension)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"unwind/compiler"
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
 	"unwind/compiler/llvm"
@@ -44,7 +45,7 @@ func Split(ctx context.Context, m *ir.Module, o Options) (*SplitProgram, error) 
 	if err != nil {
 		return nil, err
 	}
-	module, err := u.compileAlone(ctx, "program", u.text, u.opt)
+	module, err := compileAlone(ctx, "program", u.text, u.recipe())
 	return &SplitProgram{module, llvm.EntrySymbol, image.Segment{Address: u.image.Base, Data: u.image.Data}}, err
 }
 
@@ -55,7 +56,7 @@ func RuntimeModule(ctx context.Context, eh string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := modules.get(ctx, v.name(digest(buildID(), toolchain.Find().Stamp()), "module"), func() (*[]byte, error) {
+	module, err := modules.get(ctx, v.name(digest(compiler.Fingerprint(), toolchain.Find().Stamp(), fmt.Sprint(runtimeLevel())), "module"), func() (*[]byte, error) {
 		objects, err := v.objects(ctx)
 		if err != nil {
 			return nil, err

@@ -81,7 +81,11 @@ func (fe *funcEmitter) callInPlace(instr *ir.Instr, callee value.Value, args []v
 	fe.threw = nil
 	pad := instr.Handler()
 	if pad == nil || fe.strategy() == ir.EHSjLj && !fe.wasm() {
-		return fe.b.NewCall(callee, args...)
+		call := fe.b.NewCall(callee, args...)
+		if mustInline(instr) {
+			call.FuncAttrs = append(call.FuncAttrs, enum.FuncAttrAlwaysInline)
+		}
+		return call
 	}
 	var result value.Value
 	returned := fe.newBlock("returned")

@@ -84,11 +84,19 @@ func runtimeAttrs(f *ir.Func) []ll.FuncAttribute {
 		return []ll.FuncAttribute{enum.FuncAttrNoInline}
 	case f.Is(ir.Inline):
 		return []ll.FuncAttribute{enum.FuncAttrInlineHint}
-	case !f.Is(ir.Machine):
-		// Inlining every operator into the library would triple the runtime's size and build time.
-		return []ll.FuncAttribute{enum.FuncAttrOptSize}
 	}
 	return nil
+}
+
+// smallCaller is the most instructions of a runtime function that takes in all that is marked inline.
+const smallCaller = 150
+
+// mustInline reports whether a call inside the runtime is inlined whatever its size. Large
+// functions are the library's slow ones, and JavaScript's operators are not for hot code.
+func mustInline(call *ir.Instr) bool {
+	caller := call.Block.Func
+	return call.Op == ir.OpCallDirect && call.Func.Is(ir.Inline) && caller.Module.Runtime &&
+		!caller.Is(ir.Cold) && (caller.NumInstrs <= smallCaller || isQuiet(call.Func))
 }
 
 // entryPoints returns the names of the runtime's functions that programs call.

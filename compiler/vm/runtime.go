@@ -100,7 +100,7 @@ func (rt *Runtime) Snapshot() []image.Segment { return rt.snapshot }
 // NumCodes returns how many code ids the runtime has. A program's come after them.
 func (rt *Runtime) NumCodes() int { return len(rt.codes) }
 
-// stored is a Runtime in the cache. Only the executable that wrote it ever reads it.
+// stored is a Runtime in the cache. Only the same source of this package ever reads it.
 type stored struct {
 	Funcs    []storedFunction
 	Codes    []int32
@@ -112,7 +112,7 @@ type storedFunction struct {
 	Length, Size, Params int32
 }
 
-// MarshalBinary encodes the runtime for this executable alone.
+// MarshalBinary encodes the runtime for the cache.
 func (rt *Runtime) MarshalBinary() ([]byte, error) {
 	head := stored{Codes: rt.codes, Snapshot: rt.snapshot}
 	var out bytes.Buffer
