@@ -15,7 +15,7 @@ import (
 // Each step can open the way for another, so they repeat until none has anything to do.
 func Simplify(r *Run) {
 	steps := []func(*ir.Func) bool{
-		foldInstrs, removeTrivialPhis, removeDeadCode, foldBranches, mergeBlocks, threadBranches, skipEmptyBlocks, mergePads,
+		foldInstrs, removeTrivialPhis, removeDeadCode, foldBranches, threadBranches, skipEmptyBlocks, mergeBlocks, mergePads,
 	}
 	r.each(func(f *ir.Func) {
 		for n, idle := 0, 0; idle < len(steps); n++ {
