@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"strings"
 
 	ts "github.com/microsoft/typescript-go/unwindshim"
@@ -36,6 +37,15 @@ func (r *resolver) allowed(node *ts.Node) bool {
 	r.checkExpression(node)
 	r.checkMember(node)
 	return len(r.errors) == before
+}
+
+// reservedWords cannot be names in a module.
+var reservedWords = []string{"await", "implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"}
+
+func (r *resolver) checkName(name *ts.Node) {
+	if slices.Contains(reservedWords, name.Text()) {
+		r.refuse(name, "'%s' is a reserved word, and cannot be a name here.", name.Text())
+	}
 }
 
 func (r *resolver) checkStatement(node *ts.Node) {
@@ -126,6 +136,12 @@ func (r *resolver) checkExpression(node *ts.Node) {
 		if unwrap(node.Expression()).Kind == ts.KindIdentifier {
 			r.refuse(node, "A variable cannot be deleted.")
 		}
+	case ts.KindIdentifier:
+		r.checkName(node)
+	case ts.KindClassExpression, ts.KindFunctionExpression:
+		if node.Name() != nil {
+			r.checkName(node.Name())
+		}
 	case ts.KindPropertyAccessExpression, ts.KindElementAccessExpression:
 		if r.dialect == nil {
 			r.checkAccess(node)
@@ -187,6 +203,9 @@ func (r *resolver) checkAccess(node *ts.Node) {
 		return
 	}
 	object := unwrap(node.Expression())
+	if object.Kind == ts.KindSuperKeyword && node.Kind == ts.KindPropertyAccessExpression && isPrivate(node) {
+		r.refuse(node, "A private member cannot be reached through 'super'.")
+	}
 	isOwn := object.Kind == ts.KindIdentifier && r.scope.lookup(object.Text()) != nil
 	if key == "getPrototypeOf" || key == "prototype" && !isOwn {
 		r.reachesPrototypes = true

@@ -182,7 +182,9 @@ func (r *resolver) bindNames(name *ts.Node) {
 func (r *resolver) visitKey(key *ts.Node) {
 	if key != nil && key.Kind == ts.KindComputedPropertyName {
 		r.visit(key.Expression())
-	} else if key != nil {
+	} else if key != nil && key.Kind == ts.KindPrivateIdentifier && r.classes[key.Parent.Parent] == nil {
+		r.refuse(key, "A private name cannot be a key here.")
+	} else if key != nil && key.Kind != ts.KindIdentifier {
 		r.allowed(key)
 	}
 }

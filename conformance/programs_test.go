@@ -1,0 +1,82 @@
+package conformance
+
+import (
+	"strings"
+	"testing"
+
+	"unwind/compiler/ir"
+	"unwind/sandbox/engine"
+)
+
+// isHeavy reports whether a program does so much that it is run only once on the VM, and not under
+// stress. Such a program says so in its first line.
+func (p program) isHeavy() bool { return strings.HasPrefix(string(p.source.Text), "// Heavy:") }
+
+func TestEveryStageOnTheVM(t *testing.T) {
+	for n, p := range programs(t) {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			for _, options := range someVariants(n) {
+				if *sweep && options.Opt != 0 { // the VM has no optimiser
+					continue
+				}
+				result := compile(t, p.source, options)
+				for number, stage := range result.Stages {
+					if !p.isHeavy() || number == n%len(result.Stages) {
+						expect(t, stage.Module, engine.Config{Target: engine.VM}, p.want)
+					}
+					checkRoundTrip(t, stage.Module)
+				}
+			}
+		})
+	}
+}
+
+func checkRoundTrip(t *testing.T, m *ir.Module) {
+	t.Helper()
+	text := ir.Print(m)
+	parsed, err := ir.Parse(text)
+	if err != nil {
+		t.Fatalf("after %v: %v", m.Done, err)
+	}
+	if again := ir.Print(parsed); again != text {
+		t.Errorf("after %v, the text does not read back: %s", m.Done, difference(outcome{again, 0}, outcome{text, 0}))
+	}
+}
+
+// TestCompiledEngines gives each program each target, and spreads the options over the programs.
+func TestCompiledEngines(t *testing.T) {
+	for n, p := range programs(t) {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			for number, target := range []string{engine.Wasm, engine.X86, engine.ARM} {
+				for _, options := range someVariants(n + 4*number) {
+					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target}, p.want)
+				}
+			}
+		})
+	}
+}
+
+func TestUnderCollectorStress(t *testing.T) {
+	for n, p := range programs(t) {
+		if p.isHeavy() {
+			continue
+		}
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			targets := []string{engine.X86}
+			if *sweep {
+				targets = engine.Targets()
+			}
+			for _, options := range someVariants(n + 1) {
+				if *sweep && (options.Opt != 0 || options.Finally != "dispatch") {
+					continue
+				}
+				for _, target := range targets {
+					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target, GCStress: true}, p.want)
+				}
+			}
+		})
+	}
+}
