@@ -36,7 +36,7 @@ func Compile(source Source, options Options) *Result {
 		if extension(r.Filename) == ".uir" || ir.IsText(r.Text) {
 			m = r.parseIR(options)
 		} else {
-			m = r.build()
+			m = r.build(source.MaxNesting)
 		}
 	})
 	if m != nil && r.accept(m, started, true) {
@@ -47,9 +47,9 @@ func Compile(source Source, options Options) *Result {
 
 func extension(filename string) string { return strings.ToLower(path.Ext(filename)) }
 
-func (r *Result) source() frontend.Source {
+func (r *Result) source(maxNesting int) frontend.Source {
 	isJavaScript := slices.Contains([]string{".js", ".mjs"}, extension(r.Filename))
-	return frontend.Source{Name: path.Base(r.Filename), Text: r.Text, JavaScript: isJavaScript}
+	return frontend.Source{Name: path.Base(r.Filename), Text: r.Text, JavaScript: isJavaScript, MaxNesting: maxNesting}
 }
 
 func (r *Result) report(severity string, pos ir.Pos, message string) *Diagnostic {
@@ -61,8 +61,8 @@ func (r *Result) report(severity string, pos ir.Pos, message string) *Diagnostic
 	return &r.Diagnostics[len(r.Diagnostics)-1]
 }
 
-func (r *Result) build() *ir.Module {
-	m, diagnostics := frontend.Build(r.source(), runtime.Missing())
+func (r *Result) build(maxNesting int) *ir.Module {
+	m, diagnostics := frontend.Build(r.source(maxNesting), runtime.Missing())
 	for _, d := range diagnostics {
 		severity := SeverityError
 		if d.Warning {
@@ -144,7 +144,7 @@ func TypeAt(source Source, line, column int) *Hover {
 	if !r.decode(source.Text) || ir.IsText(r.Text) {
 		return nil
 	}
-	text, pos, found := frontend.TypeAt(r.source(), line, column)
+	text, pos, found := frontend.TypeAt(r.source(source.MaxNesting), line, column)
 	if !found {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"unwind/compiler/frontend"
 	"unwind/compiler/ir"
 	"unwind/compiler/verify"
 )
@@ -18,7 +19,12 @@ import (
 type Source struct {
 	Name string
 	Text []byte
+
+	MaxNesting int // how deeply it may nest; 0 means DefaultMaxNesting
 }
+
+// DefaultMaxNesting is how deeply a source may nest unless it says otherwise.
+const DefaultMaxNesting = frontend.MaxNesting
 
 // The severities of a diagnostic. An error refuses the program.
 const (

@@ -47,7 +47,7 @@ func (j *Job) Checkpoint(response Response) {
 // status is StatusOK unless the program was refused or a pass failed. A worker remembers its last
 // compile, because a page asks for several views of one program; nothing may change the result.
 func (j *Job) Compile(program Program) (*compiler.Result, Outcome) {
-	result := j.cache.compile(program)
+	result := j.cache.compile(program, j.Limits().Nesting)
 	if j.order.WantsNotes {
 		j.noteDiagnostics(result)
 	}
@@ -101,11 +101,12 @@ type compileCache struct {
 	result  *compiler.Result
 }
 
-func (c *compileCache) compile(program Program) *compiler.Result {
+func (c *compileCache) compile(program Program, nesting int) *compiler.Result {
 	program.Filename = cmp.Or(program.Filename, DefaultFilename)
 	if c.result == nil || c.program != program {
 		c.result = nil // The old stages need not outlive the new compile's first collection.
-		c.result = compiler.Compile(compiler.Source{Name: program.Filename, Text: []byte(program.Source)}, program.Options)
+		source := compiler.Source{Name: program.Filename, Text: []byte(program.Source), MaxNesting: nesting}
+		c.result = compiler.Compile(source, program.Options)
 		c.program = program
 	}
 	return c.result

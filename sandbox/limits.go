@@ -6,11 +6,14 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"unwind/compiler"
 )
 
 // Limits bound one job. A zero field means no limit.
 type Limits struct {
 	Source        Size          // the program's text
+	Nesting       int           // the depth of its brackets and statements; zero means the default
 	CompileTime   time.Duration // our passes, opt, llc, lld and wazero's compiler together
 	CompileMemory Size          // the resident size of a worker and its tools
 	RunTime       time.Duration
@@ -23,6 +26,7 @@ type Limits struct {
 func DefaultLimits() Limits {
 	return Limits{
 		Source:        256 << 10,
+		Nesting:       compiler.DefaultMaxNesting,
 		CompileTime:   10 * time.Second,
 		CompileMemory: 1 << 30,
 		RunTime:       5 * time.Second,

@@ -161,8 +161,8 @@ type TypeResponse struct {
 }
 
 // TypeAt describes the name at a point of the source.
-var TypeAt = Define("type", func(_ *Job, request TypeRequest) (TypeResponse, error) {
-	source := compiler.Source{Name: cmp.Or(request.Filename, DefaultFilename), Text: []byte(request.Source)}
+var TypeAt = Define("type", func(job *Job, request TypeRequest) (TypeResponse, error) {
+	source := compiler.Source{Name: cmp.Or(request.Filename, DefaultFilename), Text: []byte(request.Source), MaxNesting: job.Limits().Nesting}
 	response := TypeResponse{Outcome: Outcome{Status: StatusOK}}
 	if hover := compiler.TypeAt(source, request.Line, request.Column); hover != nil {
 		response.Type = hover.Text

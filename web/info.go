@@ -26,6 +26,7 @@ type targetInfo struct {
 
 type limitsInfo struct {
 	SourceBytes        sandbox.Size `json:"sourceBytes"`
+	Nesting            int          `json:"nesting"`
 	CompileSeconds     float64      `json:"compileSeconds"`
 	CompileMemoryBytes sandbox.Size `json:"compileMemoryBytes"`
 	RunSeconds         float64      `json:"runSeconds"`
@@ -39,7 +40,8 @@ func (s *Server) info(*http.Request, none) (info, error) {
 	response := info{
 		Version: s.config.Version, Passes: compiler.Passes(), Faults: compiler.Faults(), DefaultTarget: s.pool.DefaultTarget(),
 		Limits: limitsInfo{
-			SourceBytes: limits.Source, CompileSeconds: limits.CompileTime.Seconds(), CompileMemoryBytes: limits.CompileMemory,
+			SourceBytes: limits.Source, Nesting: limits.Nesting,
+			CompileSeconds: limits.CompileTime.Seconds(), CompileMemoryBytes: limits.CompileMemory,
 			RunSeconds: limits.RunTime.Seconds(), MemoryBytes: limits.Memory, OutputBytes: limits.Output, DumpBytes: limits.Dump,
 		},
 	}

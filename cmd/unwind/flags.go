@@ -9,10 +9,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"unwind/compiler"
 	"unwind/sandbox"
 )
 
 func addLimitFlags(flags *pflag.FlagSet, limits *sandbox.Limits) {
+	flags.IntVar(&limits.Nesting, "max-nesting", compiler.DefaultMaxNesting, "the deepest nesting in a source")
 	flags.Var(&limits.Source, "max-source", "the largest source; 0 for no limit, here and below")
 	flags.DurationVar(&limits.CompileTime, "compile-timeout", limits.CompileTime, "the longest compile")
 	flags.Var(&limits.CompileMemory, "max-compile-memory", "the most memory for the compiler and its tools")
@@ -24,6 +26,9 @@ func addLimitFlags(flags *pflag.FlagSet, limits *sandbox.Limits) {
 }
 
 func checkLimits(limits sandbox.Limits) error {
+	if limits.Nesting < 1 {
+		return errors.New("--max-nesting must be positive")
+	}
 	if limits.CompileTime < 0 || limits.RunTime < 0 {
 		return errors.New("a timeout cannot be negative")
 	}

@@ -23,6 +23,9 @@ type sourceFile struct {
 // parse returns the file and its syntax errors. It has no tree if it is nested too deeply.
 func parse(source Source) (*sourceFile, []Diagnostic) {
 	f := &sourceFile{Source: source, lineStarts: []int{0}, units: make([]int32, len(source.Text)+1)}
+	if f.MaxNesting == 0 {
+		f.MaxNesting = MaxNesting
+	}
 	count := int32(0)
 	for offset, r := range source.Text {
 		f.units[offset] = count
@@ -33,11 +36,11 @@ func parse(source Source) (*sourceFile, []Diagnostic) {
 	}
 	f.units[len(source.Text)] = count
 
-	if offset := deepBracket(source.Text); offset >= 0 {
+	if offset := deepBracket(source.Text, f.MaxNesting); offset >= 0 {
 		return f, []Diagnostic{f.tooDeep(offset)}
 	}
 	tree, messages := ts.Parse(source.Text, source.JavaScript)
-	if node := deepNode(tree.AsNode(), 0); node != nil {
+	if node := deepNode(tree.AsNode(), f.MaxNesting); node != nil {
 		return f, []Diagnostic{f.tooDeep(ts.Start(f.Text, node))}
 	}
 	f.tree = tree

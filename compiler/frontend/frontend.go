@@ -28,6 +28,7 @@ type Source struct {
 	Name       string
 	Text       string
 	JavaScript bool
+	MaxNesting int // 0 means the constant of that name
 }
 
 // Diagnostic is a refusal or a warning.

@@ -7,19 +7,19 @@ import (
 	ts "github.com/microsoft/typescript-go/unwindshim"
 )
 
-// MaxNesting is how deeply brackets may nest, and how deeply the forms that need none.
+// MaxNesting is, by default, how deeply brackets may nest, and how deeply the forms that need none.
 const MaxNesting = 500
 
 func (f *sourceFile) tooDeep(offset int) Diagnostic {
 	return Diagnostic{
 		File: f.Name, Pos: f.span(offset, offset+1), Limit: true,
-		Message: fmt.Sprintf("The source passes the nesting limit: it is nested more than %d deep.", MaxNesting),
+		Message: fmt.Sprintf("The source passes the nesting limit: it is nested more than %d deep.", f.MaxNesting),
 	}
 }
 
 // deepBracket returns the offset of the first bracket past the limit, or -1. It runs before the
 // parser, for which deep brackets cost seconds and hundreds of megabytes.
-func deepBracket(text string) int {
+func deepBracket(text string, limit int) int {
 	var open []byte // '`' for the text of a template, and otherwise the bracket
 	for n := 0; n < len(text); n++ {
 		c, inTemplate := text[n], len(open) > 0 && open[len(open)-1] == '`'
@@ -36,7 +36,7 @@ func deepBracket(text string) int {
 		case strings.HasPrefix(text[n:], "/*"):
 			n = endOf(text, n+2, "*/")
 		case c == '(' || c == '[' || c == '{' || c == '`':
-			if open = append(open, c); len(open) > MaxNesting {
+			if open = append(open, c); len(open) > limit {
 				return n
 			}
 		case (c == ')' || c == ']' || c == '}') && len(open) > 0:
@@ -66,15 +66,15 @@ func endOfString(text string, start int) int {
 
 // deepNode returns the first node past the limit among the forms that nest without brackets. A
 // chain such as a + b + c, a.b().c() or else if reads as flat, and does not count.
-func deepNode(node *ts.Node, depth int) (found *ts.Node) {
-	if depth > MaxNesting {
+func deepNode(node *ts.Node, room int) (found *ts.Node) {
+	if room < 0 {
 		return node
 	}
 	node.ForEachChild(func(child *ts.Node) bool {
 		if nestsIn(child, node) {
-			found = deepNode(child, depth+1)
+			found = deepNode(child, room-1)
 		} else {
-			found = deepNode(child, depth)
+			found = deepNode(child, room)
 		}
 		return found != nil
 	})
