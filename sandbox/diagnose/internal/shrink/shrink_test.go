@@ -10,7 +10,7 @@ func TestProgramKeepsOnlyWhatTheTestNeeds(t *testing.T) {
 		{"// a comment\n\nlet a = 1;\nif (a) {\n  for (;;) {\n    keep(1, [2, 3]);\n  }\n} else other();\n", "keep(", "keep();\n"},
 		{"class A extends B {\n  x: number = 1;\n  m(p: string) {}\n  get kept() { return 1; }\n}\n", "get kept", "class A {\n  get kept() {}\n}\n"},
 		{"try {\n  a();\n} catch (e) {\n  b();\n} finally {\n  c();\n}\n", "finally", "try {} finally {}\n"},
-		{"const s = `é${f(a ? kept : b)}`;", "kept", "kept;"},
+		{"log(`é${f(a ? kept : b)}`);", "kept", "kept;"},
 	} {
 		got, complete := Program("main.ts", c.source, func(candidate string) Verdict {
 			if strings.Contains(candidate, c.needed) {
