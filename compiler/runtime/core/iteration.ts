@@ -273,28 +273,37 @@ export function opIterOpenAsync(iterable: value, text: ptr): value {
 /** Does what the methods of the language's async-from-sync iterator do, and gives a promise. */
 function callFromAsync(record: value, which: i32, argument: value): value {
   const promise = newPromise();
+  // V8 closes the iterator even when the step itself throws, which the standard does not.
+  let closeOnError = which !== RESUME_RETURN;
   try {
     const result = callIterator(record, which, argument);
     if (!isHole(result)) {
-      continueFromSync(record, result, promise, which !== RESUME_RETURN);
+      opIterResult(result);
+      const done = opTruthy(result.done);
+      const v = result.value;
+      closeOnError = false;
+      continueFromSync(record, v, done, promise, which !== RESUME_RETURN);
     } else if (which === RESUME_RETURN) {
       resolvePromise(promise, iterResult(isHole(argument) ? undefined : argument, true));
     } else {
+      closeOnError = false;
       opIterClose(record);
       throwTypeError("The iterator does not provide a 'throw' method");
     }
   } catch (error) {
+    if (closeOnError) abortSyncIterator(record);
     rejectPromise(promise, error);
   }
   return promise;
 }
 
-function continueFromSync(record: value, result: value, promise: value, closeOnRejection: boolean): void {
-  opIterResult(result);
-  const done = opTruthy(result.done);
-  const v = result.value;
+function abortSyncIterator(record: value): void {
+  opIterAbort(newIteration(WALK_PROTOCOL, iteratorOf(record), undefined));
+}
+
+function continueFromSync(record: value, v: value, done: boolean, promise: value, closeOnRejection: boolean): void {
   const close = (error: value): value => {
-    if (closeOnRejection && !done) opIterAbort(newIteration(WALK_PROTOCOL, iteratorOf(record), undefined));
+    if (closeOnRejection && !done) abortSyncIterator(record);
     rethrow(error);
   };
   let awaited = v;
