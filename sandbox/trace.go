@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"unwind/compiler/ir"
 	"unwind/compiler/vm"
@@ -81,8 +82,8 @@ func (r *TraceResponse) fill(module *ir.Module, trace *vm.Trace) {
 		function string
 		number   int
 	}
-	lines := map[instruction]int{}
-	for n, line := range ir.Lines(module) {
+	listing, lines := ir.Lines(module), map[instruction]int{}
+	for n, line := range listing {
 		if line.Instr != nil {
 			lines[instruction{line.Func.Name, line.Instr.Num}] = n
 		}
@@ -97,15 +98,42 @@ func (r *TraceResponse) fill(module *ir.Module, trace *vm.Trace) {
 			return converted
 		})
 	}
+	var starting starts
 	for _, step := range trace.Steps {
+		at := lines[instruction{step.Func, step.Num}]
+		starting.hide(&step, listing[at].Instr.Op)
 		packed := TraceStep{
-			At: lines[instruction{step.Func, step.Num}], Event: step.Event, Stack: stack(step.Stack), Suspended: stack(step.Suspended),
+			At: at, Event: step.Event, Stack: stack(step.Stack), Suspended: stack(step.Suspended),
 			Exception: step.Exception, Completion: step.Completion, Stdout: step.Stdout, Stderr: step.Stderr,
 		}
 		for _, variable := range step.Vars {
 			packed.Variables = append(packed.Variables, intern(variables, variable, &r.Variables, func() vm.Var { return variable }))
 		}
 		r.Steps = append(r.Steps, packed)
+	}
+}
+
+// starts holds the depths of the calls that are at their coro.start. The VM runs an async
+// function's body as a second call from there, which to a reader is the same one going on.
+type starts struct {
+	depths []int
+	just   bool
+}
+
+func (s *starts) hide(step *vm.Step, op ir.Op) {
+	depth := len(step.Stack)
+	s.depths = slices.DeleteFunc(s.depths, func(start int) bool { return start >= depth })
+	for _, start := range slices.Backward(s.depths) {
+		if start >= len(step.Stack) || step.Stack[start-1].Func != step.Stack[start].Func {
+			continue
+		}
+		if s.just && start == depth-1 && step.Event == "resume" {
+			step.Event = ""
+		}
+		step.Stack = slices.Concat(step.Stack[:start-1], step.Stack[start:])
+	}
+	if s.just = op == ir.OpCoroStart; s.just {
+		s.depths = append(s.depths, depth)
 	}
 }
 

@@ -36,8 +36,25 @@ func newLowering(job *Job, module *ir.Module) lowering {
 	return lowering{job, module, view.NewOrigin(view.IR(module))}
 }
 
+// prepare loads the runtime's interface, uncharged. A listing needs no more than that, and
+// Job.Prepare would wait for llc to compile the whole runtime.
+func (l lowering) prepare(target string) error {
+	return l.job.uncharged(backend.WarmInterface, target, l.module)
+}
+
+func (l lowering) text(produce producer, target string) ([]byte, error) {
+	if err := l.prepare(target); err != nil {
+		return nil, err
+	}
+	artifact, err := produce(forever, l.module, backend.Options{Target: target, Opt: l.module.Options.Opt})
+	if err != nil {
+		return nil, err
+	}
+	return artifact.Data, nil
+}
+
 func (l lowering) llvm(produce producer, target string) (*view.Listing, error) {
-	text, err := l.job.produce(produce, l.module, target)
+	text, err := l.text(produce, target)
 	if err != nil {
 		return nil, err
 	}
@@ -49,14 +66,14 @@ func (l lowering) passes(target string) ([]backend.Pass, error) {
 	if l.module.Options.Opt == 0 {
 		return nil, nil
 	}
-	if err := l.job.Prepare(target, l.module); err != nil {
+	if err := l.prepare(target); err != nil {
 		return nil, err
 	}
 	return backend.Passes(forever, l.module, backend.Options{Target: target})
 }
 
 func (l lowering) assembly(target string) (*view.Listing, []view.CallSiteTable, error) {
-	text, err := l.job.produce(backend.Assembly, l.module, target)
+	text, err := l.text(backend.Assembly, target)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -148,7 +165,7 @@ var ViewBackend = Define("view-backend", func(job *Job, request BackendRequest) 
 
 // measure times the making of a listing, once the runtime that it needs is ready.
 func (l lowering) measure(name, target string, list func() (*view.Listing, error)) (StageSummary, *view.Listing, error) {
-	if err := l.job.Prepare(target, l.module); err != nil {
+	if err := l.prepare(target); err != nil {
 		return StageSummary{}, nil, err
 	}
 	start := time.Now()
@@ -201,6 +218,9 @@ func (l lowering) summarizeAssembly(target string, withBytes bool) (StageSummary
 		return listing, err
 	})
 	if err != nil || !withBytes {
+		return summary, err
+	}
+	if err := l.job.Prepare(target, l.module); err != nil {
 		return summary, err
 	}
 	built, err := backend.Build(forever, l.module, backend.Options{Target: target, Opt: l.module.Options.Opt})

@@ -183,3 +183,9 @@ func Warm(ctx context.Context, target, eh string) error {
 	_, err := variant{target, eh}.objects(ctx)
 	return err
 }
+
+// WarmInterface prepares only what LLVM IR and assembly need of the runtime, which takes no tools.
+func WarmInterface(ctx context.Context, target, eh string) error {
+	_, err := variant{target, eh}.runtimeInterface(ctx)
+	return err
+}

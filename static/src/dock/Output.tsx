@@ -5,6 +5,8 @@ import { ENGINE_NAMES, whyMissing } from "../server/info.ts";
 import { ENGINES, type Engine, type RunResult } from "../server/types.ts";
 import { classes, Scroll, Select } from "../ui/controls.tsx";
 
+import { Patience } from "../ui/Pane.tsx";
+
 /** Laying out a megabyte of text would stall typing, so the middle of a flood is left out. */
 const SHOWN_CHARACTERS = 60_000;
 
@@ -93,6 +95,7 @@ export function Output(): JSX.Element {
           </div>
         ))}
       </Scroll>
+      {pending && <Patience />}
       <p class="fates" role="status" aria-busy={pending}>
         {results.length > 1 && !pending && (
           <strong class={classes("fate", groups.length === 1 ? "good" : "bad")}>

@@ -131,7 +131,7 @@ function Meaning(): JSX.Element {
   const lines = listing ? linesOf(spot, listing).map((index) => listing.lines[index]) : [];
   const op = spot?.kind === "line" ? (lines.find((line) => line.text === spot.text) ?? lines[0])?.op : undefined;
   const explanation = listing && op ? explainOpcode(op, listing.language) : undefined;
-  let text = <>Point at a line to see its counterparts. The margin has source line numbers.</>;
+  let text = <>Point at a line to see its counterparts. At left: source lines.</>;
   if (explanation)
     text = (
       <>
@@ -144,7 +144,7 @@ function Meaning(): JSX.Element {
         <code>{spot.name}</code> is on {lines.length} lines: boxed where defined, underlined where used.
       </>
     );
-  else if (spot)
+  else if (spot && listing)
     text = <>{lines.length === 1 ? "1 line matches" : `${lines.length} lines match`} the selection at this stage.</>;
   return (
     <p class="meaning" role="status">

@@ -169,7 +169,9 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
     if (paint.listing) shownSelection = selection.value;
     if (selecting) return;
     const room = view.scrollDOM.clientHeight;
-    if (wanted >= 0 && start >= 0 && (wanted - start + 3) * view.defaultLineHeight < room) {
+    const topOf = (row: number): number => view.lineBlockAt(view.state.doc.line(row + 1).from).top;
+    // Heights are estimates until lines have been drawn, so this leaves a wide margin.
+    if (wanted >= 0 && start >= 0 && topOf(wanted) - topOf(start) < room * 0.6) {
       view.dispatch({ effects: scrollTo(view.state, start, "start", 4) });
     } else if (wanted >= 0)
       view.dispatch({ effects: scrollTo(view.state, wanted, place ? "start" : "nearest", room / 4) });

@@ -43,7 +43,16 @@ export function goTo(index: number): void {
 
 /** The index of the next step that has the event, or -1. */
 export function findEvent(event: StepEvent): number {
-  return trace.value?.steps.findIndex((each, index) => index > position.value && each.event === event) ?? -1;
+  const run = trace.value;
+  return run?.steps.findIndex((each, index) => index > position.value && hasEvent(run, each, event)) ?? -1;
+}
+
+/** A step has one event, so a cleanup that opens with a suspension or a throw is known by its label. */
+function hasEvent({ listing }: Trace, step: Step, event: StepEvent): boolean {
+  return (
+    step.event === event ||
+    (event === "cleanup" && /^\s*(finally|cleanup)(\.\d+)?:$/.test(listing.lines[step.at - 1].text))
+  );
 }
 
 /** Goes to the first instruction of the next or the previous source line that runs. */

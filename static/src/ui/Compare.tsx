@@ -69,6 +69,7 @@ function Half({ side, name, controls }: { side: Side; name: string; controls: JS
 export function ComparePane(): JSX.Element | null {
   const other = compare.value;
   if (!other) return null;
+  const plain = !options.value.inject && !other.options.inject;
   const stages = stageChoices(otherSide.stages.value).map((choice) => ({ ...choice, text: `B at ${choice.text}` }));
   const tools = (
     <>
@@ -109,6 +110,7 @@ export function ComparePane(): JSX.Element | null {
           controls={
             <OptionControls
               side="A"
+              plain={plain}
               options={options.value}
               onChange={(next) => {
                 options.value = next;
@@ -122,6 +124,7 @@ export function ComparePane(): JSX.Element | null {
           controls={
             <OptionControls
               side="B"
+              plain={plain}
               options={other.options}
               onChange={(next) => {
                 compare.value = { ...other, options: next };

@@ -8,9 +8,11 @@ interface Props {
   onChange: (options: Options) => void;
   /** Tells the controls of a comparison's sides apart. */
   side?: string;
+  /** Leaves out the choice of a bug, where room is short. */
+  plain?: boolean;
 }
 
-export function OptionControls({ options, onChange, side }: Props): JSX.Element {
+export function OptionControls({ options, onChange, side, plain }: Props): JSX.Element {
   const named = (label: string): string => (side ? `${side}: ${label}` : label);
   const faults = info.value?.faults.map(({ name }) => ({ value: name, text: `Bug: ${name}` })) ?? [];
   return (
@@ -45,7 +47,7 @@ export function OptionControls({ options, onChange, side }: Props): JSX.Element 
           { value: 2, text: "-O2", hint: "LLVM runs its own passes" },
         ]}
       />
-      <span class={options.inject ? "injected" : undefined}>
+      <span hidden={plain} class={options.inject ? "injected" : undefined}>
         <Select
           label={named("Inject a compiler bug")}
           value={options.inject}

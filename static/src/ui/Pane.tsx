@@ -1,5 +1,6 @@
-import { batch } from "@preact/signals";
+import { batch, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Side } from "../model/side.ts";
 import { enlarged, type PaneName, pane, type Sizes, SMALLEST_SHARE, sizes } from "../model/state.ts";
 import { Button, classes } from "./controls.tsx";
@@ -43,10 +44,29 @@ export function Pane({ name, label, title, tools, side, children }: PaneProps): 
   );
 }
 
+const PATIENCE_MS = 3000;
+
+/** Explains a wait, once it has gone on for a while. */
+export function Patience(): JSX.Element | null {
+  const long = useSignal(false);
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      long.value = true;
+    }, PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!long.value) return null;
+  return (
+    <p class="patience" role="status">
+      Still working. The first use of each target and strategy also builds its runtime, once.
+    </p>
+  );
+}
+
 /** Marks a view that is not of the program as it now stands. */
 export function Staleness({ side }: { side: Side }): JSX.Element | null {
   const trouble = side.trouble.value;
-  if (!trouble) return null;
+  if (!trouble) return side.view.pending.value ? <Patience /> : null;
   return (
     <p class="staleness" role="status">
       {side.shown.value ? (
