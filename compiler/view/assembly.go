@@ -17,6 +17,7 @@ var (
 	asmComment   = regexp.MustCompile(`\s+(?:# |// ).*`)
 	wasmBranch   = regexp.MustCompile(`(?:down|up) to (label\d+)`)
 	wasmLabel    = regexp.MustCompile(`# (label\d+):`)
+	asmNoReturn  = regexp.MustCompile(`\s(rt\.throwStackOverflow|unwind\.exit|_Unwind_(Resume|ForcedUnwind|RaiseException)|_longjmp)\b`)
 	asmEnds      = regexp.MustCompile(`^(jmpq?|b|br|br_table|retq?|return|ud2|brk|unreachable|throw|throw_ref)$`)
 )
 
@@ -42,7 +43,8 @@ type assemblyReader struct {
 	blocks     map[string]string // the node that holds each label
 	names      map[string]bool
 	pos        Range
-	op         string // the last instruction of the open block
+	op         string // the last instruction
+	ended      bool   // control does not run on from it
 }
 
 // Assembly returns the functions in llc's output, without directives. The call-site tables, if
@@ -115,11 +117,11 @@ func (r *assemblyReader) startBlock(match []string) {
 	if name == "" || r.names[name] {
 		name = strings.TrimSpace(name + " " + label)
 	}
-	if !asmEnds.MatchString(r.op) {
+	if !r.ended {
 		r.edge(label, Normal, "")
 	}
 	r.beginBlock(name)
-	r.blocks[label], r.names[name], r.op = name, true, ""
+	r.blocks[label], r.names[name], r.ended = name, true, false
 	if match[3] == "" {
 		r.add(Line{Text: label + ":"})
 	} else {
@@ -141,7 +143,7 @@ func (r *assemblyReader) label(label string) {
 }
 
 func (r *assemblyReader) instruction(line, op string) {
-	r.op = op
+	r.op, r.ended = op, asmEnds.MatchString(op) || asmNoReturn.MatchString(line)
 	code := asmComment.ReplaceAllString(line, "")
 	_, operands, _ := strings.Cut(strings.TrimSpace(code), op)
 	text := strings.TrimRight(fmt.Sprintf("  %-7s %s", op, strings.TrimSpace(operands)), " ")
@@ -176,7 +178,7 @@ func (r *assemblyReader) branches(line string) {
 
 // condition labels a branch that may fall through with its mnemonic.
 func (r *assemblyReader) condition() string {
-	if asmEnds.MatchString(r.op) {
+	if r.ended {
 		return ""
 	}
 	return r.op

@@ -148,7 +148,7 @@ export function linkTo(source, view = {}, more = {}) {
  * script error, a breach of the content security policy, or a request to another host.
  */
 export function scenario(name, body) {
-  test(name, async () => {
+  test(name, async (t) => {
     const [contexts, faults] = [[], []];
     const open = async (address = "/", settings = {}) => {
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...settings });
@@ -167,7 +167,7 @@ export function scenario(name, body) {
       return new Visitor(page);
     };
     try {
-      await body(open);
+      await body(open, t);
       assert.deepEqual(faults, []);
     } finally {
       await Promise.all(contexts.map((context) => context.close()));

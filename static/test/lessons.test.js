@@ -96,38 +96,43 @@ scenario("the list has every lesson, and a page for every fault", async (open) =
   await visitor.sees(".guide", /Landing pads · 1 of/);
 });
 
-for (const lesson of lessons) {
-  scenario(`lesson ${lesson.name}`, async (open) => {
-    const visitor = await open(`/#lesson=${lesson.name}`);
-    await walk(visitor, lesson);
-    await printsAsNode(visitor, lesson.program);
-  });
-}
+scenario("each lesson shows what it says", async (open, t) => {
+  const visitor = await open();
+  for (const lesson of lessons) {
+    await t.test(lesson.name, async () => {
+      await walk(visitor, lesson);
+      await printsAsNode(visitor, lesson.program);
+    });
+  }
+});
 
 const VALID_IR = ["map-order", "skipped-finally"];
 
-for (const fault of faults) {
-  scenario(`fault ${fault.name}`, async (open) => {
-    const info = await (await fetch(`${site.origin}/api/v1/info`)).json();
-    const { pass } = info.faults.find(({ name }) => name === fault.name);
-    const visitor = await open(`/#lesson=${fault.name}`);
-    await walk(visitor, fault);
-    if (!VALID_IR.includes(fault.name)) {
-      await visitor.sees(".failure", new RegExp(`The verifier rejected what ${pass} made`));
-      await visitor.sees(".node.blamed .note", /rejected here/);
-    }
-    if (fault.name === "phi-dominance") {
-      await visitor.button("Dominators").click();
-      await visitor.sees(".edge.on-path text", /!/);
-    }
-    await visitor.button("Check").click();
-    await visitor.sees(".verdict", new RegExp(`Fault in pass ${pass}`));
-    if (fault.name === "skipped-finally") {
-      await visitor.button("Reduce").click();
-      await visitor.sees(".verdict", /Reduced from 12 lines to \d in/);
-    }
-    await visitor.page.getByRole("switch", { name: "The bug" }).click();
-    await visitor.lacks(".failure");
-    await printsAsNode(visitor, fault.program);
-  });
+async function findFault(visitor, fault, pass) {
+  await walk(visitor, fault);
+  if (!VALID_IR.includes(fault.name)) {
+    await visitor.sees(".failure", new RegExp(`The verifier rejected what ${pass} made`));
+    await visitor.sees(".node.blamed .note", /rejected here/);
+  }
+  if (fault.name === "phi-dominance") {
+    await visitor.button("Dominators").click();
+    await visitor.sees(".edge.on-path text", /!/);
+  }
+  await visitor.button("Check").click();
+  await visitor.sees(".verdict", new RegExp(`Fault in pass ${pass}`));
+  if (fault.name === "skipped-finally") {
+    await visitor.button("Reduce").click();
+    await visitor.sees(".verdict", /Reduced from 12 lines to \d in/);
+  }
+  await visitor.page.getByRole("switch", { name: "The bug" }).click();
+  await visitor.lacks(".failure");
+  await printsAsNode(visitor, fault.program);
 }
+
+scenario("each fault is marked, found by check, and gone with its switch", async (open, t) => {
+  const info = await (await fetch(`${site.origin}/api/v1/info`)).json();
+  const visitor = await open();
+  for (const fault of faults) {
+    await t.test(fault.name, () => findFault(visitor, fault, info.faults.find(({ name }) => name === fault.name).pass));
+  }
+});

@@ -1,8 +1,7 @@
 import { effect, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { hoverOver } from "../listing/view.ts";
-import { select } from "../model/actions.ts";
+import { hoverOver, select } from "../model/actions.ts";
 import { mainSide, type Side } from "../model/side.ts";
 import { type Spot, span, spotOfLine } from "../model/spot.ts";
 import { dominators, namesOnly } from "../model/state.ts";

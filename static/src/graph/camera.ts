@@ -6,6 +6,7 @@ const SMALLEST = 0.02;
 const LARGEST = 3;
 /** A graph opens no smaller than this, so that its text can be read. */
 const READABLE = 0.62;
+const COMFORTABLE = 0.85;
 
 /** The pan and zoom of a graph. */
 export class Camera {
@@ -17,8 +18,10 @@ export class Camera {
 
   /** Shows the whole graph or, if it must stay `readable`, as much of its top as fits. */
   fit(layout: Layout, readable = false): void {
-    const whole = Math.min((this.width - 2 * MARGIN) / layout.width, (this.height - 2 * MARGIN) / layout.height, 1.15);
-    const scale = Math.max(whole, readable ? READABLE : SMALLEST);
+    const across = (this.width - 2 * MARGIN) / layout.width;
+    const whole = Math.min(across, (this.height - 2 * MARGIN) / layout.height, 1.15);
+    const scale =
+      readable && whole < READABLE ? Math.max(READABLE, Math.min(across, COMFORTABLE)) : Math.max(whole, SMALLEST);
     const spare = this.width - layout.width * scale;
     const entry = layout.boxes[0];
     const centred = entry ? this.width / 2 - (entry.x + entry.width / 2) * scale : 0;

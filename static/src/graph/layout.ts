@@ -20,6 +20,8 @@ export interface Rect {
 export interface Route {
   path: string;
   label?: [number, number];
+  /** Where the name of its target stands, if it stops short of it. */
+  stub?: [number, number];
 }
 
 /** A scene with a place for each of its boxes, arrows and regions, in the same order. */
@@ -45,6 +47,21 @@ function widthOf(text: string): number {
   return ruler ? ruler.measureText(text).width : text.length * 7.3;
 }
 
+const MOST_EDGES_IN = 12;
+
+/**
+ * The arrows that stop short, at their target's name. A landing pad can have hundreds of edges from
+ * far above it, which no reader can follow and which take Graphviz minutes. The first and
+ * the last are kept whole.
+ */
+function stubsOf(scene: Scene): Set<number> {
+  const incoming = new Map<string, number[]>(scene.boxes.map((box) => [box.name, []]));
+  scene.arrows.forEach((arrow, n) => {
+    incoming.get(arrow.to)?.push(n);
+  });
+  return new Set([...incoming.values()].flatMap((edges) => (edges.length > MOST_EDGES_IN ? edges.slice(1, -1) : [])));
+}
+
 function dotOf(scene: Scene): string {
   if (ruler) ruler.font = `12px ${getComputedStyle(document.documentElement).getPropertyValue("--mono")}`;
   const inches = (points: number): string => (points / POINTS_PER_INCH).toFixed(3);
@@ -55,6 +72,11 @@ function dotOf(scene: Scene): string {
     const height = TITLE_HEIGHT + (box.rows.length > 0 ? box.rows.length * ROW_HEIGHT + 6 : 0);
     contents[box.region ?? 0].push(`n${n} [width=${inches(width)}, height=${inches(height)}]`);
   });
+  const stubs = stubsOf(scene);
+  for (const n of stubs) {
+    const { from, to } = scene.arrows[n];
+    contents[scene.boxes[ids.get(from) ?? 0].region ?? 0].push(`s${n} [width=${inches(widthOf(to))}, height=0.2]`);
+  }
   // A region comes after the one around it, so going backwards closes the inner ones first.
   for (let n = scene.regions.length; n > 0; n--) {
     contents[scene.regions[n - 1].parent ?? 0].push(`subgraph cluster${n} { margin=7\n${contents[n].join("\n")} }`);
@@ -64,7 +86,8 @@ function dotOf(scene: Scene): string {
     const label = "x".repeat(labelOf(arrow).length + 1);
     const weight = arrow.kind === "unwind" || arrow.later || arrow.change === "removed" ? 1 : 4;
     const room = label.length > 1 && !large ? `, label=${label}` : "";
-    return `n${ids.get(arrow.from)} -> n${ids.get(arrow.to)} [id=${n}, weight=${weight}${room}${arrow.later ? ", constraint=false" : ""}]`;
+    const end = stubs.has(n) ? `s${n}` : `n${ids.get(arrow.to)}`;
+    return `n${ids.get(arrow.from)} -> ${end} [id=${n}, weight=${weight}${room}${arrow.later ? ", constraint=false" : ""}]`;
   });
   return `digraph {
     graph [nodesep=0.22, ranksep=${large ? 0.4 : 0.2}${large ? ", nslimit=1, nslimit1=1, mclimit=0.2" : ""}]
@@ -77,15 +100,17 @@ function dotOf(scene: Scene): string {
 
 const numbers = (text: string): number[] => text.split(",").map(Number);
 
-/** Reads a spline, "e,X,Y X,Y X,Y…", whose first point is the tip of the arrow. Graphviz's y points up. */
+/** Reads a point. Graphviz's y points up. */
+function flip(text: string, height: number): [number, number] {
+  const [x, y] = numbers(text.replace("e,", ""));
+  return [x, Math.round((height - y) * 10) / 10];
+}
+
+/** Reads a spline, "e,X,Y X,Y X,Y…", whose first point is the tip of the arrow. */
 function routeOf(pos: string, labelAt: string | undefined, height: number): Route {
-  const flip = (text: string): [number, number] => {
-    const [x, y] = numbers(text.replace("e,", ""));
-    return [x, Math.round((height - y) * 10) / 10];
-  };
-  const [tip, start, ...curve] = pos.split(" ").map(flip);
+  const [tip, start, ...curve] = pos.split(" ").map((point) => flip(point, height));
   const middle = curve[Math.floor(curve.length / 2)];
-  return { path: `M${start}C${curve.join(" ")}L${tip}`, label: labelAt ? flip(labelAt) : middle };
+  return { path: `M${start}C${curve.join(" ")}L${tip}`, label: labelAt ? flip(labelAt, height) : middle };
 }
 
 const CACHED_LAYOUTS = 40;
@@ -114,7 +139,10 @@ export async function layOut(scene: Scene, signal: AbortSignal): Promise<Layout>
   });
   const arrows = scene.arrows.map((_, n) => {
     const edge = edges.get(n);
-    return edge?.pos ? routeOf(edge.pos, edge.lp, height) : undefined;
+    const stub = objects.get(`s${n}`)?.pos;
+    return edge?.pos
+      ? { ...routeOf(edge.pos, edge.lp, height), stub: stub ? flip(stub, height) : undefined }
+      : undefined;
   });
   return { scene, width, height, boxes, arrows, regions };
 }

@@ -131,7 +131,7 @@ function Meaning(): JSX.Element {
   const lines = listing ? linesOf(spot, listing).map((index) => listing.lines[index]) : [];
   const op = spot?.kind === "line" ? (lines.find((line) => line.text === spot.text) ?? lines[0])?.op : undefined;
   const explanation = listing && op ? explainOpcode(op, listing.language) : undefined;
-  let text = <>Point at a line to see its counterparts. At left: source lines.</>;
+  let text = <>Point at a line to see its counterparts, or click to hold them.</>;
   if (explanation)
     text = (
       <>

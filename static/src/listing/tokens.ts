@@ -18,7 +18,7 @@ function lexer(comment: string, value: string): RegExp {
     value,
     symbol: `@(?:${NAME}|${QUOTED})`,
     string: QUOTED,
-    number: String.raw`[#$]?-?\d[\w.+]*`,
+    number: String.raw`[#$u]?-?(?:0x[\dA-Fa-f]+|\d[\d.]*(?:e[+-]?\d+)?)(?!\w)`,
     word: NAME,
   };
   return new RegExp(

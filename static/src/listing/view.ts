@@ -11,7 +11,7 @@ import { mainSide, type Side } from "../model/side.ts";
 import { functionAt, type Spot, spotOfLine } from "../model/spot.ts";
 import { hover, selection } from "../model/state.ts";
 import { currentStep } from "../model/trace.ts";
-import { commonExtensions } from "../source/common.ts";
+import { commonExtensions, pointing } from "../source/common.ts";
 import { explain, tooltipOf } from "./explain.ts";
 import { type Paint, paintField, painting, repaint } from "./paint.ts";
 import { type Token, tokenize } from "./tokens.ts";
@@ -33,7 +33,8 @@ function spotAt(state: EditorState, offset: number): Spot | undefined {
   const { index, token } = tokenAt(state, offset);
   const owner = listing && functionAt(listing, index);
   if (!listing || !owner) return undefined;
-  const atEdge = token && (token.from === 0 || offset === state.doc.lineAt(offset).to);
+  // A point past the end of a line stands for the line, whatever its last word is.
+  const atEdge = offset === state.doc.lineAt(offset).to;
   if (token?.kind === "value" && listing.language !== "asm" && !atEdge) {
     return { kind: "value", function: owner.name, name: token.text };
   }
@@ -47,11 +48,6 @@ function tooltip(view: EditorView, offset: number): Tooltip | null {
   if (!explanation || !token) return null;
   const pos = start + token.from;
   return { pos, end: pos + token.text.length, above: true, create: () => ({ dom: tooltipOf(explanation) }) };
-}
-
-/** Sets the hovered spot, but not to an equal one, which would repaint every pane for nothing. */
-export function hoverOver(spot: Spot | undefined): void {
-  if (JSON.stringify(spot) !== JSON.stringify(hover.peek())) hover.value = spot;
 }
 
 /** Where the reader is, in terms that outlast a change of stage. */
@@ -111,10 +107,7 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
       search({ top: true }),
       keymap.of([...searchKeymap, ...standardKeymap]),
       hoverTooltip(tooltip, { hoverTime: 250, hideOnChange: true }),
-      EditorView.domEventHandlers({
-        mousemove: (event) => hoverOver(spotAt(view.state, view.posAtCoords(event, false))),
-        mouseleave: () => hoverOver(undefined),
-      }),
+      pointing((event) => spotAt(view.state, view.posAtCoords(event, false))),
       EditorView.updateListener.of((update) => {
         if (!update.transactions.some((transaction) => transaction.isUserEvent("select"))) return;
         selecting = true;

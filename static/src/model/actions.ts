@@ -4,7 +4,7 @@ import { batch, effect } from "@preact/signals";
 import { type Func, STRATEGIES, TARGETS } from "../server/types.ts";
 import { mainSide } from "./side.ts";
 import { contains, functionAt, linesOf, type Spot } from "./spot.ts";
-import { compare, func, options, pass, selection, target } from "./state.ts";
+import { compare, func, hover, options, pass, selection, target } from "./state.ts";
 import { holdPlace } from "./trace.ts";
 
 export function choosePass(name: string): void {
@@ -36,6 +36,11 @@ export function chooseFunction(name: string): void {
     if (name !== mainSide.func.value?.name && pass.value.startsWith("opt/")) pass.value = "opt";
     func.value = name;
   });
+}
+
+/** Sets the hovered spot, but not to an equal one, which would repaint every pane for nothing. */
+export function hoverOver(spot: Spot | undefined): void {
+  if (JSON.stringify(spot) !== JSON.stringify(hover.peek())) hover.value = spot;
 }
 
 /** Selects a spot, and turns to its function unless it has counterparts in the one on display. */

@@ -1,6 +1,9 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, tooltips } from "@codemirror/view";
 
+import { hoverOver } from "../model/actions.ts";
+import type { Spot } from "../model/spot.ts";
+
 /** What the editor and the listings share. */
 export function commonExtensions(label: string): Extension {
   return [
@@ -8,4 +11,20 @@ export function commonExtensions(label: string): Extension {
     highlightSpecialChars(),
     tooltips({ position: "fixed" }),
   ];
+}
+
+/** Makes what is under the pointer the hovered spot. */
+export function pointing(spotUnder: (event: MouseEvent, view: EditorView) => Spot | undefined): Extension {
+  return EditorView.domEventHandlers({
+    mouseleave: () => hoverOver(undefined),
+    mousemove(event, view) {
+      if (!event.isTrusted) return;
+      hoverOver(spotUnder(event, view));
+      if ((event.target as Node).isConnected) return;
+      // Lighting the spot has replaced the element under the pointer, and a tooltip needs to know the new one.
+      const { clientX, clientY } = event;
+      const again = new MouseEvent("mousemove", { bubbles: true, clientX, clientY });
+      requestAnimationFrame(() => document.elementFromPoint(clientX, clientY)?.dispatchEvent(again));
+    },
+  });
 }

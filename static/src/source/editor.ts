@@ -11,7 +11,7 @@ import { EditorView, hoverTooltip, keymap, lineNumbers, type Tooltip, type ViewU
 import { tags } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import { tooltipOf } from "../listing/explain.ts";
-import { hoverOver } from "../listing/view.ts";
+
 import { select } from "../model/actions.ts";
 import { mainSide } from "../model/side.ts";
 import { rangeAt, type Spot, sourceOf, wholeLine } from "../model/spot.ts";
@@ -19,7 +19,7 @@ import { filename, hover, selection, source } from "../model/state.ts";
 import { currentStep, sourceLineOf, trace } from "../model/trace.ts";
 import { call } from "../server/call.ts";
 import type { Diagnostic, Range } from "../server/types.ts";
-import { commonExtensions } from "./common.ts";
+import { commonExtensions, pointing } from "./common.ts";
 import { marking, offsetOf, setMarks } from "./marks.ts";
 
 const colours = HighlightStyle.define([
@@ -52,7 +52,7 @@ async function typeTooltip(view: EditorView, offset: number): Promise<Tooltip | 
   return { pos: word.from, end: word.to, above: true, create: () => ({ dom: tooltipOf({ title: type, text: "" }) }) };
 }
 
-function spotUnder(view: EditorView, event: MouseEvent): Spot | undefined {
+function spotUnder(event: MouseEvent, view: EditorView): Spot | undefined {
   const listing = mainSide.listing.value;
   const offset = view.posAtCoords(event);
   if (!listing || offset === null || !inStep.value) return undefined;
@@ -96,10 +96,7 @@ function stateFor(doc: string): EditorState {
       ]),
       marking,
       hoverTooltip(typeTooltip, { hoverTime: 350, hideOnChange: true }),
-      EditorView.domEventHandlers({
-        mousemove: (event, view) => hoverOver(spotUnder(view, event)),
-        mouseleave: () => hoverOver(undefined),
-      }),
+      pointing(spotUnder),
       EditorView.updateListener.of(onUpdate),
     ],
   });
