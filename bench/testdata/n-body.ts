@@ -2,7 +2,7 @@
 const SOLAR_MASS = 4 * Math.PI * Math.PI;
 const DAYS = 365.24;
 
-class Body {
+interface Body {
   x: number;
   y: number;
   z: number;
@@ -10,15 +10,10 @@ class Body {
   vy: number;
   vz: number;
   mass: number;
-  constructor(position: number[], velocity: number[], mass: number) {
-    this.x = position[0];
-    this.y = position[1];
-    this.z = position[2];
-    this.vx = velocity[0] * DAYS;
-    this.vy = velocity[1] * DAYS;
-    this.vz = velocity[2] * DAYS;
-    this.mass = mass * SOLAR_MASS;
-  }
+}
+
+function planet([x, y, z]: number[], [vx, vy, vz]: number[], mass: number): Body {
+  return { x, y, z, vx: vx * DAYS, vy: vy * DAYS, vz: vz * DAYS, mass: mass * SOLAR_MASS };
 }
 
 function advance(bodies: Body[], dt: number): void {
@@ -58,11 +53,11 @@ function energy(bodies: Body[]): number {
 }
 
 const system = [
-  new Body([0, 0, 0], [-0.00000106, -0.00000897, 0.00000007], 1),
-  new Body([4.8414, -1.1603, -0.1036], [0.00166, 0.0077, -0.000069], 0.000955),
-  new Body([8.3434, 4.1248, -0.4035], [-0.002767, 0.004999, 0.000023], 0.000286),
-  new Body([12.8944, -15.1112, -0.2233], [0.002965, 0.002378, -0.00003], 0.0000437),
-  new Body([15.3797, -25.9193, 0.1793], [0.002681, 0.001628, -0.000095], 0.0000515),
+  planet([0, 0, 0], [-0.00000106, -0.00000897, 0.00000007], 1),
+  planet([4.8414, -1.1603, -0.1036], [0.00166, 0.0077, -0.000069], 0.000955),
+  planet([8.3434, 4.1248, -0.4035], [-0.002767, 0.004999, 0.000023], 0.000286),
+  planet([12.8944, -15.1112, -0.2233], [0.002965, 0.002378, -0.00003], 0.0000437),
+  planet([15.3797, -25.9193, 0.1793], [0.002681, 0.001628, -0.000095], 0.0000515),
 ];
 console.log(energy(system).toFixed(9));
 for (let step = 0; step < 2_000_000; step++) advance(system, 0.01);

@@ -14,7 +14,9 @@ import (
 type area int
 
 const (
-	heapArea area = iota // with the argument buffer and inline caches
+	heapArea   area = iota // with the argument buffer and inline caches
+	wordsArea              // the part of the heap that holds values and doubles
+	narrowArea             // the part of the heap that holds integers of up to 32 bits
 	globalsArea
 	rootsArea
 	exceptionArea
@@ -22,7 +24,7 @@ const (
 	anyArea
 )
 
-var areaNames = [...]string{"heap", "globals", "roots", "exception"}
+var areaNames = [...]string{"heap", "words", "narrow", "globals", "roots", "exception"}
 
 // annotations are a module's metadata. Those for opt come first, and so have the same numbers in
 // the runtime's module as in a program's that its fast paths are copied to.
@@ -47,7 +49,11 @@ func (e *emitter) annotate() {
 	if e.Optimized {
 		root := e.node(text("memory"))
 		for n, name := range areaNames {
-			kind := e.node(text(name), root, i64(0))
+			parent := root
+			if area(n) == wordsArea || area(n) == narrowArea {
+				parent = notes.areas[heapArea].Node.(*metadata.Tuple).Fields[0].(*metadata.Tuple)
+			}
+			kind := e.node(text(name), parent, i64(0))
 			notes.areas[n] = &metadata.Attachment{Name: "tbaa", Node: e.node(kind, kind, i64(0))}
 		}
 		notes.areas[constantArea] = &metadata.Attachment{Name: "invariant.load", Node: e.node()}

@@ -113,10 +113,7 @@ func (fe *funcEmitter) unary(instr *ir.Instr, x value.Value) value.Value {
 	case ir.OpFRound32:
 		return b.NewFPExt(b.NewFPTrunc(x, types.Float), to)
 	case ir.OpFToI:
-		// Out of range the result is poison, which freeze turns into some integer.
-		frozen := ll.NewInstFreeze(b.NewFPToSI(x, to))
-		b.Insts = append(b.Insts, frozen)
-		return frozen
+		return fe.toInteger(x, to)
 	case ir.OpIToF:
 		return b.NewSIToFP(x, to)
 	case ir.OpUToF:
@@ -125,6 +122,13 @@ func (fe *funcEmitter) unary(instr *ir.Instr, x value.Value) value.Value {
 		return b.NewSExt(x, to)
 	}
 	return nil
+}
+
+// toInteger cuts a double. Out of range LLVM's result is poison, which freeze makes some integer.
+func (fe *funcEmitter) toInteger(x value.Value, to types.Type) value.Value {
+	frozen := ll.NewInstFreeze(fe.b.NewFPToSI(x, to))
+	fe.b.Insts = append(fe.b.Insts, frozen)
+	return frozen
 }
 
 func (fe *funcEmitter) box(x value.Value) value.Value {

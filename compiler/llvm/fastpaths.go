@@ -15,7 +15,7 @@ import (
 // operation is split. Its fast path is a copy that gives up wherever the original could throw or
 // collect, and if it gives up the program calls the original from the start:
 //
-//	%try = call @rt.opGet.fast(...)           ; inlined
+//	%succeeded = call @rt.opGet.fast(..., %result)    ; inlined
 //	br %succeeded, label %done, label %slow
 //	slow:
 //	  store the roots; call @rt.opGet.slow(...); test for an exception
@@ -158,13 +158,13 @@ walk:
 	return s.paths[f]
 }
 
-// newFastFunc declares a fast path. It returns its result, if any, and whether it succeeded.
+// newFastFunc declares a fast path. It returns whether it succeeded, and writes any result through
+// its last parameter: opt would not thread jumps on a flag that came back in a structure.
 func (e *emitter) newFastFunc(symbol string, s Signature) *ll.Func {
-	fn := e.newFunc(symbol+fastSuffix, Signature{Params: s.Params, Result: s.Result, NoThrow: true})
-	if s.Result == ir.Void {
-		fn.Sig.RetType = types.NewStruct(types.I1)
-	} else {
-		fn.Sig.RetType = types.NewStruct(types.I1, llvmType(s.Result))
+	fn := e.newFunc(symbol+fastSuffix, Signature{Params: s.Params, Result: ir.I1, NoThrow: true})
+	if s.Result != ir.Void {
+		result := ll.NewParam("result.out", types.NewPointer(llvmType(s.Result)))
+		fn.Params, fn.Sig.Params = append(fn.Params, result), append(fn.Sig.Params, result.Typ)
 	}
 	return fn
 }
@@ -195,37 +195,41 @@ func (fe *funcEmitter) fastInstruction(instr *ir.Instr) bool {
 		}
 		callee := fe.fastFunc(fe.splitter.pathOf(fe.splitter.callee(instr)))
 		fe.used[callee.Name()] = true
-		result, gaveUp, next := fe.attempt(callee, fe.stack, fe.valuesOf(args))
-		fe.moveTo(gaveUp)
-		fe.returnZero()
-		if fe.moveTo(next); result != nil {
+		gaveUp := fe.newBlock("give.up")
+		returnZero(gaveUp, types.I1)
+		if result := fe.attempt(callee, fe.valuesOf(args), gaveUp); result != nil {
 			fe.set(instr, result)
 		}
+		fe.parts[fe.current.Num] = append(fe.parts[fe.current.Num], gaveUp)
 	case instr.Op == ir.OpExnPending:
 		fe.set(instr, constant.False)
 	case instr.Op == ir.OpBranch && instr.Args[0].Op == ir.OpExnPending:
 		fe.b.NewBr(fe.edge(instr.Targets[1]))
 	case instr.Op == ir.OpReturn:
-		var outcome value.Value = fe.b.NewInsertValue(constant.NewZeroInitializer(fe.fn.Sig.RetType), constant.True, 0)
 		if len(instr.Args) > 0 {
-			outcome = fe.b.NewInsertValue(outcome, fe.value(instr.Args[0]), 1)
+			fe.b.NewStore(fe.value(instr.Args[0]), fe.fn.Params[len(fe.fn.Params)-1])
 		}
-		fe.b.NewRet(outcome)
+		fe.b.NewRet(constant.True)
 	case instr.Op != ir.OpRootSet && instr.Op != ir.OpRootClear:
 		fe.instruction(instr)
 	}
 	return true
 }
 
-// attempt calls a fast path and ends the block with a branch on whether it gave up.
-func (fe *funcEmitter) attempt(fast *ll.Func, stack value.Value, args []value.Value) (result value.Value, gaveUp, succeeded *ll.Block) {
-	outcome := fe.b.NewCall(fast, append([]value.Value{stack}, args...)...)
-	if len(fast.Sig.RetType.(*types.StructType).Fields) > 1 {
-		result = fe.b.NewExtractValue(outcome, 1)
+// attempt calls a fast path, and goes on where it has succeeded with its result, if it has one.
+func (fe *funcEmitter) attempt(fast *ll.Func, args []value.Value, gaveUp *ll.Block) value.Value {
+	args = append([]value.Value{fe.stackWord()}, args...)
+	var result value.Value
+	if len(args) < len(fast.Params) {
+		result = fe.local(fast.Params[len(args)].Typ.(*types.PointerType).ElemType, "")
+		args = append(args, result)
 	}
-	gaveUp, succeeded = fe.newBlock("slow"), fe.newBlock("done")
-	fe.rarely(fe.b.NewCondBr(fe.b.NewExtractValue(outcome, 0), succeeded, gaveUp), 1)
-	return result, gaveUp, succeeded
+	succeeded := fe.newBlock("fast")
+	fe.rarely(fe.b.NewCondBr(fe.b.NewCall(fast, args...), succeeded, gaveUp), 1)
+	if fe.moveTo(succeeded); result == nil {
+		return nil
+	}
+	return fe.load(result, anyArea)
 }
 
 // isSplit reports whether a program's instruction tries a fast path first.
@@ -241,11 +245,22 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 		fe.declared[symbol+fastSuffix] = fe.newFastFunc(symbol, signature)
 		fe.declared[symbol+slowSuffix] = fe.newFunc(symbol+slowSuffix, signature)
 	}
-	args, tried := fe.valuesOf(operands), fe.b
-	quick, slow, done := fe.attempt(fe.declared[symbol+fastSuffix], fe.stackWord(), args)
+	fast, l := fe.declared[symbol+fastSuffix], fe.loops.current
+	if fe.loops.next != nil {
+		fe.threw = constant.False
+		fe.finishCall(instr, fe.attempt(fast, fe.valuesOf(operands), l.slow[instr]))
+		return
+	}
+	slow, done := fe.newBlock("slow"), fe.newBlock("done")
+	if l != nil {
+		l.slow[instr] = slow
+	}
+	quick := fe.attempt(fast, fe.valuesOf(operands), slow)
+	tried := fe.b
+	tried.NewBr(done)
 	fe.moveTo(slow)
 	fe.writeRoots()
-	slowly := fe.callInPlace(instr, fe.declared[symbol+slowSuffix], append([]value.Value{fe.stackFor(instr)}, args...))
+	slowly := fe.callInPlace(instr, fe.declared[symbol+slowSuffix], append([]value.Value{fe.stackFor(instr)}, fe.valuesOf(operands)...))
 	join := func(fast, slow value.Value) value.Value {
 		return done.NewPhi(ll.NewIncoming(fast, tried), ll.NewIncoming(slow, fe.b))
 	}

@@ -25,16 +25,18 @@ type funcEmitter struct {
 	fn *ll.Func
 	b  *ll.Block // where code goes
 
-	current *ir.Block
-	blocks  []*ll.Block   // the first of each IR block
-	parts   [][]*ll.Block // all of each IR block
-	values  []value.Value
-	slots   []value.Value
-	names   map[string]int
-	stack   value.Value // the stack word past this frame; in a program, with no line
-	jumps   jumpState
-	roots   lateRoots
-	threw   value.Value // after a split call under check, what the next test of the flag gives
+	current   *ir.Block
+	blocks    []*ll.Block   // the first of each IR block
+	parts     [][]*ll.Block // all of each IR block
+	values    []value.Value
+	slots     []value.Value
+	names     map[string]int
+	stack     value.Value // the stack word past this frame; in a program, with no line
+	jumps     jumpState
+	loops     loopState
+	inlinable bool // a function of the runtime that may be copied into programs
+	roots     lateRoots
+	threw     value.Value // after a split call under check, what the next test of the flag gives
 
 	scope     *metadata.DISubprogram
 	unlocated []*ll.Block
@@ -45,40 +47,51 @@ type funcEmitter struct {
 func (e *emitter) emitBody(f *ir.Func, fn *ll.Func, path *fastPath) []string {
 	e.used = map[string]bool{}
 	fe := &funcEmitter{
-		emitter: e, f: f, fn: fn, scope: e.subprogram(f), names: map[string]int{},
+		emitter: e, f: f, fn: fn, scope: e.subprogram(f), names: map[string]int{}, inlinable: e.source.Runtime && worthInlining(f),
 		blocks: make([]*ll.Block, f.NumBlocks), parts: make([][]*ll.Block, f.NumBlocks),
 		values: make([]value.Value, f.NumInstrs),
 	}
 	order := slices.DeleteFunc(f.ReversePostorder(), func(b *ir.Block) bool { return path != nil && !path.reaches[b] })
+	fe.findLoops(order)
 	for _, b := range order {
-		fe.blocks[b.Num] = ll.NewBlock(fe.unique(b.Name))
+		fe.blocks[b.Num] = fe.newBlock(b.Name)
 		for _, phi := range b.Phis() {
-			inst := &ll.InstPhi{Typ: llvmType(phi.Type)}
-			fe.blocks[b.Num].Insts = append(fe.blocks[b.Num].Insts, inst)
-			fe.values[phi.Num] = fe.named(inst, phi.Name)
+			if fe.loops.of[b] == nil {
+				inst := &ll.InstPhi{Typ: llvmType(phi.Type)}
+				fe.blocks[b.Num].Insts = append(fe.blocks[b.Num].Insts, inst)
+				fe.values[phi.Num] = fe.named(inst, phi.Name)
+			}
 		}
 	}
 	for _, b := range order {
-		fe.current = b
-		fe.moveTo(fe.blocks[b.Num])
-		if b == f.Entry() {
-			fe.prologue()
-		}
-		if fe.threw = nil; fe.roots.words != nil {
-			fe.roots.unsaved = fe.roots.atStart[b.Num]
-		}
-		for _, instr := range b.Instrs {
-			if path == nil {
-				fe.instruction(instr)
-			} else if !fe.fastInstruction(instr) {
-				break
-			}
-			fe.roots.unsaved = fe.unsavedAfter(instr, fe.roots.unsaved)
-			fe.locate(instr.Pos)
+		if l := fe.loops.of[b]; l == nil {
+			fe.block(b, path)
+		} else if b == l.header {
+			fe.emitLoop(l)
 		}
 	}
 	fe.fn.Blocks = slices.Concat(fe.parts...)
 	return slices.Sorted(maps.Keys(e.used))
+}
+
+func (fe *funcEmitter) block(b *ir.Block, path *fastPath) {
+	fe.current = b
+	fe.moveTo(fe.blocks[b.Num])
+	if b == fe.f.Entry() {
+		fe.prologue()
+	}
+	if fe.threw = nil; fe.roots.words != nil {
+		fe.roots.unsaved = fe.roots.atStart[b.Num]
+	}
+	for _, instr := range b.Instrs {
+		if path == nil {
+			fe.instruction(instr)
+		} else if !fe.fastInstruction(instr) {
+			return
+		}
+		fe.roots.unsaved = fe.unsavedAfter(instr, fe.roots.unsaved)
+		fe.locate(instr.Pos)
+	}
 }
 
 // unique returns a name that no value or block of the function has yet.
@@ -152,7 +165,7 @@ func (fe *funcEmitter) prologue() {
 			continue
 		}
 		given := fe.b.NewICmp(enum.IPredUGT, params[countParam], i32(int64(n)))
-		arg := fe.load(fe.fixed(uint32(abi.Args+8*n), types.I64), heapArea)
+		arg := fe.load(fe.fixed(uint32(abi.Args+8*n), types.I64), wordsArea)
 		fe.set(param, fe.b.NewSelect(given, arg, word(abi.Undefined)))
 	}
 	if !f.Is(ir.Direct) {
@@ -196,6 +209,9 @@ func returnZero(b *ll.Block, t types.Type) {
 func (fe *funcEmitter) set(instr *ir.Instr, v value.Value) {
 	fe.values[instr.Num] = fe.named(v, instr.Name)
 	fe.saveForPads(instr)
+	if home := fe.loopHome(instr); home != nil {
+		fe.b.NewStore(v, home)
+	}
 }
 
 // value returns an operand for use at the end of the current block.
@@ -205,6 +221,9 @@ func (fe *funcEmitter) value(v *ir.Instr) value.Value {
 		return fe.load(fe.fixed(fe.image.String(v.Text), types.I64), constantArea)
 	case v.IsConstant():
 		return literal(v.Type, v.Bits)
+	}
+	if home := fe.loopHome(v); home != nil {
+		return fe.load(home, anyArea)
 	}
 	return fe.afterJump(v)
 }
@@ -248,6 +267,9 @@ func (d double) IsConstant()      {}
 
 // edge feeds the phis of a successor, and returns its block. It comes just before the terminator.
 func (fe *funcEmitter) edge(to *ir.Block) *ll.Block {
+	if l := fe.loops.of[to]; l != nil {
+		return fe.loopEdge(l, to)
+	}
 	for _, phi := range to.Phis() {
 		inst := fe.values[phi.Num].(*ll.InstPhi)
 		// Several edges from one block must bring the very same value.

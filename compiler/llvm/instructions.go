@@ -15,7 +15,7 @@ func (fe *funcEmitter) instruction(instr *ir.Instr) {
 	case instr.Op.Info().Runtime != "":
 		args, buffered := fe.image.RuntimeCall(instr)
 		for n, arg := range buffered {
-			fe.store(fe.value(arg), fe.fixed(uint32(abi.Args+8*n), types.I64), heapArea)
+			fe.store(fe.value(arg), fe.fixed(uint32(abi.Args+8*n), types.I64), wordsArea)
 		}
 		if fe.isSplit(instr) {
 			fe.splitCall(instr, args)

@@ -117,9 +117,15 @@ func (fe *funcEmitter) rawAccess(instr *ir.Instr, t ir.Type) (value.Value, area)
 	if t == ir.F64 && instr.Index == 8 {
 		element = types.Double
 	}
+	// What is inlined must not write a value and read a part of it back.
 	in := heapArea
-	if base := instr.Args[0]; base.IsConstant() && base.Bits < abi.EngineArea {
+	switch base := instr.Args[0]; {
+	case base.IsConstant() && base.Bits < abi.EngineArea:
 		in = anyArea
+	case fe.inlinable && instr.Index < 8:
+		in = narrowArea
+	case fe.inlinable && t != ir.I64:
+		in = wordsArea
 	}
 	return fe.pointer(fe.value(instr.Args[0]), fe.value(instr.Args[1]), element), in
 }
@@ -146,13 +152,13 @@ func (fe *funcEmitter) access(instr *ir.Instr) bool {
 	case ir.OpGlobalStore:
 		fe.storeWord(args[0], fe.fixed(fe.image.Global(instr.Field), word), globalsArea)
 	case ir.OpEnvParent:
-		fe.loadWord(instr, fe.field(args[0], abi.EnvParent, types.I64), heapArea)
+		fe.loadWord(instr, fe.field(args[0], abi.EnvParent, types.I64), wordsArea)
 	case ir.OpEnvLoad:
-		fe.loadWord(instr, fe.field(args[0], abi.EnvFields+offset, word), heapArea)
+		fe.loadWord(instr, fe.field(args[0], abi.EnvFields+offset, word), wordsArea)
 	case ir.OpEnvStore:
-		fe.storeWord(args[1], fe.field(args[0], abi.EnvFields+offset, word), heapArea)
+		fe.storeWord(args[1], fe.field(args[0], abi.EnvFields+offset, word), wordsArea)
 	case ir.OpFrameStore:
-		fe.storeWord(args[1], fe.field(args[0], abi.FrameFields+offset, word), heapArea)
+		fe.storeWord(args[1], fe.field(args[0], abi.FrameFields+offset, word), wordsArea)
 	case ir.OpFrameTake:
 		pointer := fe.field(args[0], abi.FrameFields+offset, types.I64)
 		fe.loadWord(instr, pointer, heapArea)

@@ -131,7 +131,7 @@ func (t *translator) allocate() {
 	t.reserve(max(t.funcs[t.index[t.f]].params, 3))
 	t.allocateInstrs()
 	for n, param := range t.f.Params {
-		if t.regs[param.Num] = firstArg + reg(n); t.findsRoots || !t.f.Is(ir.Direct) {
+		if t.regs[param.Num] = firstArg + reg(n); t.findsRoots || t.traced || !t.f.Is(ir.Direct) {
 			t.regs[param.Num] = t.newReg(param.Type)
 		}
 	}
