@@ -63,6 +63,10 @@ func (v variant) runtimeRecipe() recipe {
 
 func (v variant) llcFlags(opt int) []string {
 	flags := append([]string{fmt.Sprintf("-O%d", opt)}, v.machineFlags()...)
+	if v.target == toolchain.X86 && opt > 0 {
+		// Tags would fill the registers as 64-bit masks, where a shift and a comparison need none.
+		flags = append(flags, "-disable-constant-hoisting")
+	}
 	if v.target == toolchain.ARM && opt == 0 {
 		// GlobalISel, the default here, can read a call's result in a landing pad from a dead register.
 		flags = append(flags, "-global-isel=false")

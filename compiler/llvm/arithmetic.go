@@ -28,6 +28,9 @@ var floatIntrinsics = map[ir.Op]string{
 
 // arithmetic emits machine arithmetic, and returns nil for any other instruction.
 func (fe *funcEmitter) arithmetic(instr *ir.Instr) value.Value {
+	if near := fe.nearCounter(instr); near != nil {
+		return near
+	}
 	switch args := fe.valuesOf(instr.Args); len(args) {
 	case 1:
 		return fe.unary(instr, args[0])
@@ -136,7 +139,11 @@ func (fe *funcEmitter) box(x value.Value) value.Value {
 	case x.Type().Equal(types.I1):
 		return b.NewOr(b.NewZExt(x, types.I64), word(abi.False))
 	case x.Type().Equal(types.Double):
-		return b.NewSelect(b.NewFCmp(enum.FPredUNO, x, x), word(abi.NaN), b.NewBitCast(x, types.I64))
+		boxed := b.NewSelect(b.NewFCmp(enum.FPredUNO, x, x), word(abi.NaN), b.NewBitCast(x, types.I64))
+		if fe.Optimized {
+			boxed.Metadata = ll.Metadata{fe.notes.unlikely[0]} // a branch, then, and off the critical path
+		}
+		return boxed
 	default:
 		return b.NewBitCast(b.NewSIToFP(x, types.Double), types.I64)
 	}

@@ -260,7 +260,8 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	tried.NewBr(done)
 	fe.moveTo(slow)
 	fe.writeRoots()
-	slowly := fe.callInPlace(instr, fe.declared[symbol+slowSuffix], append([]value.Value{fe.stackFor(instr)}, fe.valuesOf(operands)...))
+	stack := fe.b.NewOr(fe.loadVolatile(fe.stackHome), word(fe.line(instr)))
+	slowly := fe.callInPlace(instr, fe.declared[symbol+slowSuffix], append([]value.Value{stack}, fe.valuesOf(operands)...))
 	join := func(fast, slow value.Value) value.Value {
 		return done.NewPhi(ll.NewIncoming(fast, tried), ll.NewIncoming(slow, fe.b))
 	}

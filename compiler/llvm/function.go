@@ -32,6 +32,7 @@ type funcEmitter struct {
 	slots     []value.Value
 	names     map[string]int
 	stack     value.Value // the stack word past this frame; in a program, with no line
+	stackHome value.Value // see saveStack
 	jumps     jumpState
 	loops     loopState
 	inlinable bool // a function of the runtime that may be copied into programs

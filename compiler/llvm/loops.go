@@ -114,9 +114,14 @@ func findCounters(header *ir.Block, inside map[*ir.Block]bool) []counter {
 	return counters
 }
 
+// Counters stay within ±maxCounter, so that adding a step to one cannot overflow.
+const (
+	maxStep    = 1 << 10
+	maxCounter = 1 << 30
+)
+
 // stepOf returns next - phi if that is a small integer whenever phi is a number, and otherwise 0.
 func stepOf(phi, next *ir.Instr) int64 {
-	const maxStep = 1 << 10
 	strip := func(v *ir.Instr) *ir.Instr {
 		for v.Op == ir.OpToNumber || v.Op == ir.OpBox && v.Args[0].Type == ir.F64 || v.Op == ir.OpUnbox && v.Type == ir.F64 {
 			v = v.Args[0]
@@ -124,7 +129,7 @@ func stepOf(phi, next *ir.Instr) int64 {
 		return v
 	}
 	next = strip(next)
-	sign := map[ir.Op]float64{ir.OpFAdd: 1, ir.OpAdd: 1, ir.OpInc: 1, ir.OpFSub: -1, ir.OpSub: -1, ir.OpDec: -1}[next.Op]
+	sign := stepSigns[next.Op]
 	if sign == 0 || strip(next.Args[0]) != phi {
 		return 0
 	}
@@ -135,6 +140,28 @@ func stepOf(phi, next *ir.Instr) int64 {
 		return int64(sign * by.Float())
 	}
 	return 0
+}
+
+var stepSigns = map[ir.Op]float64{ir.OpFAdd: 1, ir.OpAdd: 1, ir.OpInc: 1, ir.OpFSub: -1, ir.OpSub: -1, ir.OpDec: -1}
+
+// nearCounter computes a neighbour of a counter, such as the index i + 1, as an integer. It returns
+// nil outside the fast copies, and for any other instruction.
+func (fe *funcEmitter) nearCounter(instr *ir.Instr) value.Value {
+	if fe.loops.next == nil || instr.Op != ir.OpFAdd && instr.Op != ir.OpFSub {
+		return nil
+	}
+	for _, c := range fe.loops.current.counters {
+		if step := stepOf(c.phi, instr); step != 0 {
+			return fe.b.NewSIToFP(fe.stepped(c, step), types.Double)
+		}
+	}
+	return nil
+}
+
+func (fe *funcEmitter) stepped(c counter, step int64) value.Value {
+	sum := fe.b.NewAdd(fe.b.NewLoad(types.I32, c.home), i32(step))
+	sum.OverflowFlags = []enum.OverflowFlag{enum.OverflowFlagNSW}
+	return sum
 }
 
 // local returns a new variable of the function.
@@ -166,8 +193,9 @@ func (fe *funcEmitter) emitLoop(l *loop) {
 		bits := fe.convert(fe.value(c.phi), types.I64)
 		integer := fe.toInteger(fe.convert(bits, types.Double), types.I32)
 		fe.b.NewStore(integer, c.home)
+		small := fe.b.NewICmp(enum.IPredULE, fe.b.NewAdd(integer, i32(maxCounter)), i32(math.MinInt32))
 		exact := fe.newBlock("counter.ok")
-		fe.rarely(fe.b.NewCondBr(fe.b.NewICmp(enum.IPredEQ, fe.box(integer), bits), exact, general), 1)
+		fe.rarely(fe.b.NewCondBr(fe.b.NewAnd(fe.b.NewICmp(enum.IPredEQ, fe.box(integer), bits), small), exact, general), 1)
 		fe.moveTo(exact)
 	}
 	fe.b.NewBr(first)
@@ -222,17 +250,17 @@ func (fe *funcEmitter) loopEdge(l *loop, to *ir.Block) *ll.Block {
 	return stub
 }
 
-// advance steps the counters at the end of a fast iteration. The guard deals with one that has left i32.
+// advance steps the counters at the end of a fast iteration. The guard deals with one that has grown too large.
 func (fe *funcEmitter) advance(l *loop) {
 	var fits value.Value = literal(ir.I1, 1)
 	for _, c := range l.counters {
-		now := fe.b.NewLoad(types.I32, c.home)
-		room := fe.b.NewICmp(enum.IPredSLE, now, i32(math.MaxInt32-max(c.step, 0)))
+		next := fe.stepped(c, c.step)
+		room := fe.b.NewICmp(enum.IPredSLE, next, i32(maxCounter))
 		if c.step < 0 {
-			room.Pred, room.Y = enum.IPredSGE, i32(math.MinInt32-c.step)
+			room.Pred, room.Y = enum.IPredSGE, i32(-maxCounter)
 		}
 		fits = fe.b.NewAnd(fits, room)
-		fe.b.NewStore(fe.b.NewAdd(now, i32(c.step)), c.home)
+		fe.b.NewStore(next, c.home)
 	}
 	fe.rarely(fe.b.NewCondBr(fits, fe.loops.next, l.guard), 1)
 }

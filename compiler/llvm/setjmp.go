@@ -20,7 +20,6 @@ const jumpBufferSize = 320
 type jumpState struct {
 	buffers    map[int]value.Value
 	homes      map[*ir.Instr]value.Value
-	stack      value.Value // the home of the stack word
 	outer      value.Value // the home of the buffer that was armed on entry
 	afterAJump map[*ir.Block]bool
 }
@@ -59,7 +58,6 @@ func (fe *funcEmitter) prepareJumps() {
 			work = append(work, work[0].Succs()...)
 		}
 	}
-	j.stack = fe.named(fe.b.NewAlloca(types.I64), "stack.home")
 	j.outer = fe.named(fe.b.NewAlloca(types.I8Ptr), "outer.buffer")
 	fe.jumps = j
 	fe.storeVolatile(fe.loadVolatile(fe.armed()), j.outer)
@@ -77,16 +75,23 @@ func (fe *funcEmitter) storeVolatile(v, pointer value.Value) {
 	fe.store(v, pointer, anyArea).Volatile = true
 }
 
+// saveStack gives the stack word a volatile home, for handlers and for slow paths. From a register,
+// opt would work out the word of every slow path in a loop before the loop starts.
 func (fe *funcEmitter) saveStack() {
-	if fe.jumps.stack != nil {
-		fe.storeVolatile(fe.stack, fe.jumps.stack)
+	needed := fe.jumps.outer != nil
+	for instr := range fe.f.AllInstrs() {
+		needed = needed || fe.isSplit(instr)
+	}
+	if needed {
+		fe.stackHome = fe.local(types.I64, "stack.home")
+		fe.storeVolatile(fe.stack, fe.stackHome)
 	}
 }
 
 // stackWord returns the function's own stack word.
 func (fe *funcEmitter) stackWord() value.Value {
 	if fe.jumps.afterAJump[fe.current] {
-		return fe.loadVolatile(fe.jumps.stack)
+		return fe.loadVolatile(fe.stackHome)
 	}
 	return fe.stack
 }
