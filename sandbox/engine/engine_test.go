@@ -60,6 +60,18 @@ func TestEveryEngineStrategyAndLevel(t *testing.T) {
 	}
 }
 
+func TestCopiedLoops(t *testing.T) {
+	source, want := readProgram(t, "loops")
+	for _, eh := range strategies {
+		m := compile(t, "main.js", source, compiler.Options{EH: eh}).Module()
+		for _, config := range []engine.Config{{Target: engine.Wasm, Opt: 2}, {Target: engine.X86, Opt: 2, GCStress: true}} {
+			if got := run(t, m, config); got != (outcome{stdout: want}) {
+				t.Errorf("%s on %s: got %+v\nwant %s", eh, config.Target, got, want)
+			}
+		}
+	}
+}
+
 func TestEveryStageUnderGCStress(t *testing.T) {
 	for _, name := range []string{"handlers", "suspensions"} {
 		source, want := readProgram(t, name)
