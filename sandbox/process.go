@@ -133,7 +133,7 @@ func (p *process) stop() {
 // workerEnvironment keeps what finds the toolchain, and drops the rest,
 // such as the database's password.
 func workerEnvironment() (kept []string) {
-	prefixes := []string{"PATH=", "HOME=", "XDG_DATA_HOME=", "UNWIND_TOOLCHAIN=", "LD_LIBRARY_PATH=", "GOMAXPROCS="}
+	prefixes := []string{"PATH=", "HOME=", "XDG_DATA_HOME=", "UNWIND_TOOLCHAIN", "LD_LIBRARY_PATH=", "GOMAXPROCS="}
 	for _, variable := range os.Environ() {
 		for _, prefix := range prefixes {
 			if strings.HasPrefix(variable, prefix) {

@@ -15,7 +15,7 @@ const (
 	// watchPeriod is how often a job's time and memory are checked.
 	watchPeriod = 15 * time.Millisecond
 	// prepareTime bounds building the runtime, which takes seconds the first time.
-	prepareTime = 5 * time.Minute
+	prepareTime = 15 * time.Minute
 	// abandonGrace lets a job whose client has left finish, if it is about to. An editor abandons
 	// a request on most keystrokes, and a warm worker costs more than this to replace.
 	abandonGrace = 150 * time.Millisecond
