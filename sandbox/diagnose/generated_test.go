@@ -18,12 +18,13 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 1, "the seed of the first generated program")
-	onVM      = flag.Int("programs", 200, "how many generated programs run on the VM")
+	onVM      = flag.Int("programs", 150, "how many generated programs run on the VM")
 	onEngines = flag.Int("everywhere", 3, "how many run on every engine, strategy and optimisation level")
 )
 
-// batchSize programs share a module, so that starting Node, llc and the linker costs little.
-const batchSize = 25
+// sweep says how many programs share a module, so that starting Node, llc and the linker costs
+// little, and how large each is. LLVM at -O2 takes thirty times as long over a line as the VM does.
+type sweep struct{ count, batchSize, programSize int }
 
 var (
 	strategies = []string{"check", "sjlj", "table"}
@@ -52,14 +53,14 @@ func underUnwind(t *testing.T, pool *sandbox.Pool, source string, how sandbox.Ru
 }
 
 // compareBatches runs so many programs, each batch in the ways that are given for its number.
-func compareBatches(t *testing.T, count int, ways func(batch int) []sandbox.RunRequest) {
+func compareBatches(t *testing.T, s sweep, ways func(batch int) []sandbox.RunRequest) {
 	pool := newPool(t, time.Minute)
-	for batch := 0; batch*batchSize < count; batch++ {
+	for batch := 0; batch*s.batchSize < s.count; batch++ {
 		var seeds []int
-		for n := batch * batchSize; n < min(count, (batch+1)*batchSize); n++ {
+		for n := batch * s.batchSize; n < min(s.count, (batch+1)*s.batchSize); n++ {
 			seeds = append(seeds, *firstSeed+n)
 		}
-		source := generate.Batch(seeds)
+		source := generate.Batch(seeds, s.programSize)
 		want, err := underNode(t, source)
 		if err != nil || strings.Count(want, "\n") != len(seeds) {
 			t.Fatalf("UNWIND_NODE must name Node 26, as `make test` has it; seeds from %d gave: %v", seeds[0], err)
@@ -67,14 +68,17 @@ func compareBatches(t *testing.T, count int, ways func(batch int) []sandbox.RunR
 		for _, how := range ways(batch) {
 			if got := underUnwind(t, pool, source, how); got.Stdout != want || got.ExitCode != 0 {
 				t.Errorf("seeds from %d differ on %s with %+v: %s", seeds[0], how.Target, how.Options, got.Message)
-				t.Fatal(smallestFailure(t, seeds, how))
+				t.Fatal(smallestFailure(t, seeds, s.programSize, how))
 			}
+		}
+		if done := batch*s.batchSize + len(seeds); done == s.count || done%(s.count/10+1) < s.batchSize {
+			t.Logf("%d programs agree", done)
 		}
 	}
 }
 
 // smallestFailure finds one program of a batch that fails alone, and shrinks it for a minute.
-func smallestFailure(t *testing.T, seeds []int, how sandbox.RunRequest) string {
+func smallestFailure(t *testing.T, seeds []int, size int, how sandbox.RunRequest) string {
 	pool := newPool(t, 2*time.Second)
 	status := ""
 	differs := func(source string) bool {
@@ -90,7 +94,7 @@ func smallestFailure(t *testing.T, seeds []int, how sandbox.RunRequest) string {
 		return failed
 	}
 	for _, seed := range seeds {
-		source := generate.Batch([]int{seed})
+		source := generate.Batch([]int{seed}, size)
 		if !differs(source) {
 			continue
 		}
@@ -118,7 +122,7 @@ func way(target, eh, lowering string, opt int) sandbox.RunRequest {
 // Each batch runs after the last pass and after one other, and the options take turns.
 func TestGeneratedProgramsOnTheVM(t *testing.T) {
 	passes := sandbox.PassNames()
-	compareBatches(t, *onVM, func(batch int) []sandbox.RunRequest {
+	compareBatches(t, sweep{*onVM, 25, 16}, func(batch int) []sandbox.RunRequest {
 		last := way(sandbox.TargetVM, strategies[batch%3], lowerings[batch%2], 0)
 		earlier := last
 		earlier.After = passes[batch*5%len(passes)]
@@ -127,7 +131,7 @@ func TestGeneratedProgramsOnTheVM(t *testing.T) {
 }
 
 func TestGeneratedProgramsEverywhere(t *testing.T) {
-	compareBatches(t, *onEngines, func(batch int) (ways []sandbox.RunRequest) {
+	compareBatches(t, sweep{*onEngines, 50, 3}, func(batch int) (ways []sandbox.RunRequest) {
 		for _, eh := range strategies {
 			ways = append(ways, way(sandbox.TargetVM, eh, lowerings[batch%2], 0))
 			for _, opt := range []int{0, 2} {

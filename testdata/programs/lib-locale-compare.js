@@ -3,4 +3,4 @@ for (const options of [undefined, { numeric: true }, { sensitivity: "base" }, { 
   console.log(words.toSorted((a, b) => a.localeCompare(b, "en", options)).join("|"));
 }
 const ascii = Array.from({ length: 95 }, (_, i) => String.fromCharCode(32 + i));
-console.log(ascii.sort((a, b) => a.localeCompare(b)).join(""), "a😀".localeCompare("b😁"), "😀".localeCompare("😀"));
+console.log(ascii.sort((a, b) => a.localeCompare(b)).join(""), "a😀".localeCompare("b😁"), "😀".localeCompare("😀"), "a\u0308\u0323".localeCompare("a\u0323\u0308"), "и\u0306".localeCompare("й"));

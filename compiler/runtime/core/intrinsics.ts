@@ -185,7 +185,9 @@ defineOwn(functionPrototype, symHasInstance, defaultHasInstance, 0);
 
 /** Gives a kind of function its constructor, which like `Function` cannot be called. */
 function defineFunctionKind(prototype: value, name: value, instances: value): void {
-  const maker = (_source: value): value => refuse(name);
+  const maker = function (_source: value): value {
+    refuse(isUndefined(new.target) ? name : `new ${name}`);
+  };
   setFunctionName(maker, name);
   defineOwn(maker, "prototype", prototype, 0);
   defineOwn(prototype, "constructor", maker, CONFIGURABLE);

@@ -6,6 +6,7 @@ import {
   denseLength,
   describeQuoted,
   elementAt,
+  flatten,
   maxI32,
   minI32,
   newArray,
@@ -16,7 +17,7 @@ import {
 import { checkedOptions, checkLocale } from "./locale.ts";
 import { isDigitUnit } from "./number-parse.ts";
 import { afterCodePoint, peekCodePoint, peekUnit } from "./text.ts";
-import { codePointName, decomposeInto, tableField, tableRow } from "./unicode.ts";
+import { codePointName, decomposeInto, normalizeText, tableField, tableRow } from "./unicode.ts";
 
 /** Rows of a character and its weights. */
 const COLLATION_TABLE: value = embed("unicode/collation.txt");
@@ -51,7 +52,14 @@ function appendNumberWeights(weights: value, text: value, from: i32): i32 {
   return end;
 }
 
-function collationWeights(text: value, numeric: boolean): value {
+function hasCombiningAccent(text: value): boolean {
+  for (let i: i32 = 0; i < stringLength(text); i++) if (unsignedLess(unitAt(text, i) - 0x300, 0x70)) return true;
+  return false;
+}
+
+function collationWeights(given: value, numeric: boolean): value {
+  // Accents that are written in another order must weigh the same.
+  const text = hasCombiningAccent(given) ? flatten(normalizeText(given, "NFC")) : given;
   const weights = newArray(stringLength(text));
   for (let at: i32 = 0; at < stringLength(text); at = afterCodePoint(text, at)) {
     const code = peekCodePoint(text, at);

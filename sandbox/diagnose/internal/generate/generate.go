@@ -16,12 +16,12 @@ import (
 var prelude string
 
 // Batch returns one JavaScript module that runs the program of each seed in turn. Each prints one
-// line, which starts with its seed.
-func Batch(seeds []int) string {
+// line, which starts with its seed. A program has about as many compound statements as the size says.
+func Batch(seeds []int, size int) string {
 	var text strings.Builder
 	text.WriteString(prelude)
 	for _, seed := range seeds {
-		w := &writer{random: rand.New(rand.NewPCG(uint64(seed), 0)), text: &text, budget: 5 + seed%16}
+		w := &writer{random: rand.New(rand.NewPCG(uint64(seed), 0)), text: &text, budget: size/3 + seed%size}
 		kind := kinds[w.random.IntN(len(kinds))]
 		name := fmt.Sprint("program", seed)
 		w.function(scope{}, name, kind)
