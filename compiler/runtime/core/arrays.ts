@@ -51,6 +51,8 @@ import {
 const MAX_DENSE_LENGTH = 0x200_0000;
 /** How far past twice the capacity a write may land before the object becomes sparse. */
 const MAX_ELEMENT_GAP = 1024;
+/** Up to here a store may be as empty as it likes. */
+const SMALL_ELEMENT_STORE = 65536;
 
 /** @inline */
 export function capacityOf(object: value): i32 {
@@ -180,10 +182,18 @@ function truncateSparse(array: value, length: f64): void {
   }
 }
 
+/** Whether growing to an index would leave a large store nearly empty, as keys that keep doubling do. */
+function growsThin(object: value, index: f64): boolean {
+  if (index <= toF64(capacityOf(object)) || index < SMALL_ELEMENT_STORE) return false;
+  let used: i32 = 0;
+  for (let i: i32 = 0; i < capacityOf(object); i++) if (!isHole(elementAt(object, i))) used++;
+  return toF64(used) * 32 < index;
+}
+
 /** Adds an integer-keyed property that is not there yet. */
 export function addElement(object: value, index: f64, v: value, flags: i32): void {
   const near = index < toF64(capacityOf(object)) * 2 + MAX_ELEMENT_GAP;
-  if (flags === PLAIN && near && !hasFlag(object, OBJECT_SPARSE)) {
+  if (flags === PLAIN && near && !hasFlag(object, OBJECT_SPARSE) && !growsThin(object, index)) {
     reserveElements(object, toI32(index) + 1);
     setElementAt(object, toI32(index), v);
   } else {
