@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"unwind/sandbox"
 	"unwind/sandbox/diagnose/internal/generate"
 	"unwind/sandbox/diagnose/internal/shrink"
+	"unwind/sandbox/engine"
 )
 
 var (
@@ -52,9 +54,29 @@ func underUnwind(t *testing.T, pool *sandbox.Pool, source string, how sandbox.Ru
 	return response
 }
 
+// inThisProcess spares a sweep the cost of workers, which only a program that fails needs.
+func inThisProcess(t *testing.T, result *compiler.Result, how sandbox.RunRequest) (string, error) {
+	module := result.Module()
+	if module == nil {
+		return "", fmt.Errorf("it does not compile: %v %v", result.Diagnostics, result.Failure)
+	}
+	if how.After != "" {
+		module = result.Stage(how.After).Module
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var stdout strings.Builder
+	status, err := engine.Run(ctx, module, engine.Config{
+		Target: how.Target, Opt: how.Options.Opt, Stdout: &stdout, Started: func() { time.AfterFunc(time.Minute, stop) },
+	})
+	if err == nil && status != 0 {
+		err = fmt.Errorf("exit status %d", status)
+	}
+	return stdout.String(), err
+}
+
 // compareBatches runs so many programs, each batch in the ways that are given for its number.
 func compareBatches(t *testing.T, s sweep, ways func(batch int) []sandbox.RunRequest) {
-	pool := newPool(t, time.Minute)
 	for batch := 0; batch*s.batchSize < s.count; batch++ {
 		var seeds []int
 		for n := batch * s.batchSize; n < min(s.count, (batch+1)*s.batchSize); n++ {
@@ -65,9 +87,13 @@ func compareBatches(t *testing.T, s sweep, ways func(batch int) []sandbox.RunReq
 		if err != nil || strings.Count(want, "\n") != len(seeds) {
 			t.Fatalf("UNWIND_NODE must name Node 26, as `make test` has it; seeds from %d gave: %v", seeds[0], err)
 		}
+		var result *compiler.Result
 		for _, how := range ways(batch) {
-			if got := underUnwind(t, pool, source, how); got.Stdout != want || got.ExitCode != 0 {
-				t.Errorf("seeds from %d differ on %s with %+v: %s", seeds[0], how.Target, how.Options, got.Message)
+			if result == nil || result.Options != how.Options {
+				result = compile(sandbox.Program{Source: source, Filename: "generated.js", Options: how.Options})
+			}
+			if got, err := inThisProcess(t, result, how); got != want || err != nil {
+				t.Errorf("seeds from %d differ on %s after %q with %+v: %v", seeds[0], how.Target, how.After, how.Options, err)
 				t.Fatal(smallestFailure(t, seeds, s.programSize, how))
 			}
 		}
