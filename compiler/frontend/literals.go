@@ -45,10 +45,24 @@ func (l *lowerer) key(name *ts.Node) *ir.Instr {
 	return l.Emit(ir.OpToKey, key)
 }
 
+// expectedProperties is how many properties an object literal needs room for, with a guess for each spread.
+func expectedProperties(node *ts.Node) int {
+	const perSpread = 6
+	count := 0
+	for _, property := range node.Properties() {
+		if property.Kind == ts.KindSpreadAssignment {
+			count += perSpread
+		} else {
+			count++
+		}
+	}
+	return count
+}
+
 func (l *lowerer) object(node *ts.Node) *ir.Instr {
 	s := l.scopes[node]
 	return l.enterFor(s, func() *ir.Instr {
-		object := l.Emit(ir.OpObject, ir.Int32(len(node.Properties())))
+		object := l.Emit(ir.OpObject, ir.Int32(expectedProperties(node)))
 		if home := s.order[0]; home.used {
 			l.write(home, object)
 		}

@@ -88,3 +88,18 @@ globalThis.shared = 2;
 console.log(readShared());
 delete globalThis.shared;
 attempt(readShared);
+
+class Base { set s(v) { this.seen = v; } static a = 1; static b = 2; f() { return "base"; } }
+class Derived extends Base { f() { return super.f(); } }
+const d = new Derived();
+const assign = () => { d.s = 1; return Object.keys(d).join(); };
+console.log(warm(assign), warm(() => d.f()));
+delete Base.prototype.s;
+Base.prototype.f = () => "changed";
+console.log(warm(assign), warm(() => d.f()));
+const readStatic = () => Base.b + Derived.a;
+warm(readStatic);
+for (let i = 0; i < 20; i++) Base["more" + i] = i;
+Base.b = 10;
+Derived.a = 100;
+console.log(warm(readStatic), Base.a);

@@ -7,14 +7,24 @@ import {
   ARRAY_SIZE,
   addToDictionary,
   argumentAt,
+  arrayPrototype,
   arrayShape,
   CELL_COUNT,
+  CELL_FLAGS,
+  CELL_KIND,
+  CELL_VECTOR,
   cellAt,
+  clearFlag,
   defineOwn,
   deleteProperty,
+  ELEMENTS_SHIFTED,
   EMPTY_VECTOR,
+  ENTRY_DETAILS,
+  ENTRY_FLAG_MASK,
+  ENTRY_KEY,
+  ENTRY_VALUE,
+  entryAt,
   fillWords,
-  grownVector,
   hasFlag,
   holdArguments,
   isArray,
@@ -22,22 +32,33 @@ import {
   isObject,
   KIND_ARRAY,
   LEVEL_FROZEN,
+  MAX_VECTOR,
   makeDictionary,
   maxI32,
   newVector,
   OBJECT_ELEMENTS,
   OBJECT_FROZEN_LENGTH,
+  OBJECT_OVERFLOW,
   OBJECT_SPARSE,
+  objectPrototype,
   objectWithShape,
   opGetIndex,
   opToInt32,
+  outOfMemory,
   PLAIN,
+  prototypeOf,
   pushIndices,
   rawVector,
+  removeEntry,
+  replaceShape,
   restrict,
   setFlag,
   setVectorAt,
   shapeOf,
+  similarRoot,
+  TABLE_LIVE,
+  TABLE_USED,
+  TRAIT_DICTIONARY,
   throwRangeError,
   throwReadOnly,
   throwStackOverflow,
@@ -45,6 +66,7 @@ import {
   throwUndeletable,
   toInteger,
   toNumber,
+  traitsOf,
   VECTOR_DATA,
 } from "./index.ts";
 
@@ -123,10 +145,44 @@ export function opArray(count: i32): value {
 }
 
 export function reserveElements(object: value, capacity: i32): void {
-  if (capacity <= capacityOf(object)) return;
-  const roomy = maxI32(capacity, capacityOf(object) + (capacityOf(object) >> 1) + 4);
-  const elements = grownVector(cellAt(object, OBJECT_ELEMENTS), roomy);
+  const old = capacityOf(object);
+  if (capacity <= old) return;
+  const roomy = maxI32(capacity, old + (old >> 1) + 4);
+  if (roomy > MAX_VECTOR) outOfMemory();
+  const elements = rawVector(roomy);
+  const data = address(elements) + VECTOR_DATA;
+  if (old !== 0) memCopy(data, elementsOf(object), old << 3);
+  fillWords(data + (old << 3), roomy - old, hole);
   storeI32(object, OBJECT_ELEMENTS, address(elements));
+}
+
+/** Whether a hole in a fast array may stand for anything but an absent element. @inline */
+export function inheritsElements(): boolean {
+  const flags = loadU8(arrayPrototype, CELL_FLAGS) | loadU8(objectPrototype, CELL_FLAGS);
+  return ((flags & OBJECT_SPARSE) | denseLength(arrayPrototype) | capacityOf(objectPrototype)) !== 0;
+}
+
+const MAX_SHIFTED = 0xffff;
+
+/**
+ * Removes the first element of a fast array that has one, by writing the vector's header over it. To
+ * the collector, which goes through the whole cell, a header looks like a number.
+ */
+export function dropFirstElement(array: value): void {
+  const old = loadI32(array, OBJECT_ELEMENTS);
+  const shifted = loadU16(old, ELEMENTS_SHIFTED) + 1;
+  const length = denseLength(array) - 1;
+  if (shifted > MAX_SHIFTED) {
+    const cell = old - (MAX_SHIFTED << 3);
+    memCopy(cell + VECTOR_DATA, old + VECTOR_DATA + 8, length << 3);
+    fillWords(cell + VECTOR_DATA + (length << 3), shifted, hole);
+    storeI32(array, OBJECT_ELEMENTS, cell);
+  } else {
+    storeI32(old + 8, CELL_KIND, CELL_VECTOR | (shifted << 16));
+    storeI32(old + 8, CELL_COUNT, loadI32(old, CELL_COUNT) - 1);
+    storeI32(array, OBJECT_ELEMENTS, old + 8);
+  }
+  storeI32(array, ARRAY_LENGTH, length);
 }
 
 /** @inline */
@@ -199,6 +255,8 @@ export function addElement(object: value, index: f64, v: value, flags: i32): voi
   } else {
     makeSparse(object);
     addToDictionary(object, index, v, flags);
+    const table = cellAt(object, OBJECT_OVERFLOW);
+    if (loadI32(table, TABLE_USED) === loadI32(table, CELL_COUNT)) makeDenseIfWorthwhile(object, table);
   }
   if (isArray(object) && index >= arrayLength(object)) storeI32(object, ARRAY_LENGTH, opToInt32(index + 1));
 }
@@ -210,6 +268,34 @@ export function makeSparse(object: value): void {
   }
   storeI32(object, OBJECT_ELEMENTS, EMPTY_VECTOR);
   setFlag(object, OBJECT_SPARSE);
+}
+
+/** A sparse object gets its elements back when one place in so many would be filled. */
+const DENSE_ENOUGH = 8;
+
+/** Rescues, say, an array that is filled from its far end. */
+function makeDenseIfWorthwhile(object: value, table: value): void {
+  let length: f64 = isArray(object) ? arrayLength(object) : 0;
+  let indices: i32 = 0;
+  for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {
+    const key = loadValue(entryAt(table, i), ENTRY_KEY);
+    if (!isNumber(key)) continue;
+    if ((loadI32(entryAt(table, i), ENTRY_DETAILS) & ENTRY_FLAG_MASK) !== PLAIN) return;
+    if (asNumber(key) >= length) length = asNumber(key) + 1;
+    indices++;
+  }
+  if (length > toF64(indices) * DENSE_ENOUGH || length > MAX_DENSE_LENGTH) return;
+  reserveElements(object, toI32(length));
+  for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {
+    const entry = entryAt(table, i);
+    if (!isNumber(loadValue(entry, ENTRY_KEY))) continue;
+    setElementAt(object, toI32(loadF64(entry, ENTRY_KEY)), loadValue(entry, ENTRY_VALUE));
+    removeEntry(table, entry);
+  }
+  clearFlag(object, OBJECT_SPARSE);
+  if (loadI32(table, TABLE_LIVE) !== 0) return;
+  replaceShape(object, similarRoot(object, prototypeOf(object), traitsOf(object) & ~TRAIT_DICTIONARY));
+  storeI32(object, OBJECT_OVERFLOW, 0);
 }
 
 const MAX_SAFE_LENGTH = 9007199254740991;

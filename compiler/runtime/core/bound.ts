@@ -2,20 +2,17 @@
 
 import {
   addProperty,
-  apply,
-  arrayPush,
   CONFIGURABLE,
   concat,
-  construct,
   defineOwn,
   denseLength,
-  elementAt,
   functionPrototype,
+  invoke,
   isConstructor,
   isString,
   isUndefined,
-  newArray,
   OBJECT_BOUND,
+  opNew,
   opPrivateName,
   ownFlags,
   prototypeOf,
@@ -23,25 +20,28 @@ import {
   setFunctionLength,
   setFunctionName,
   setPrototype,
+  spreadArguments,
+  throwStackOverflow,
   toInteger,
 } from "./index.ts";
 
 export const boundTarget = opPrivateName("#target");
 
-function joinArguments(leading: value, trailing: value): value {
-  if (denseLength(leading) === 0) return trailing;
-  const all = newArray(denseLength(leading) + denseLength(trailing));
-  for (let i: i32 = 0; i < denseLength(leading); i++) arrayPush(all, elementAt(leading, i));
-  for (let i: i32 = 0; i < denseLength(trailing); i++) arrayPush(all, elementAt(trailing, i));
-  return all;
+/** Puts the bound arguments before those in the buffer, and gives the new count. */
+function prependArguments(leading: value, count: i32): i32 {
+  const extra = denseLength(leading);
+  if (extra === 0) return count;
+  if (count + extra > MAX_ARGS) throwStackOverflow();
+  memCopy(ARGS + (extra << 3), ARGS, count << 3);
+  return spreadArguments(leading) + count;
 }
 
 function boundClosure(target: value, self: value, leading: value): value {
-  if (!isConstructor(target)) return (...rest: value[]): value => apply(target, self, joinArguments(leading, rest));
-  return function bound(...rest: value[]): value {
-    const list = joinArguments(leading, rest);
-    if (isUndefined(new.target)) return apply(target, self, list);
-    return construct(target, list, sameBits(new.target, bound) ? target : new.target);
+  if (!isConstructor(target)) return (): value => invoke(target, self, prependArguments(leading, argumentCount()));
+  return function bound(): value {
+    const count = prependArguments(leading, argumentCount());
+    if (isUndefined(new.target)) return invoke(target, self, count);
+    return opNew(target, sameBits(new.target, bound) ? target : new.target, count, 0);
   };
 }
 

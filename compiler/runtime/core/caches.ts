@@ -11,6 +11,7 @@ import {
   addProperty,
   arrayLength,
   callGetter,
+  callSetter,
   checkGlobal,
   createDataProperty,
   describe,
@@ -19,6 +20,7 @@ import {
   getFrom,
   globalObject,
   growIntoShape,
+  hasFlag,
   inheritedFlags,
   isArray,
   isDictionary,
@@ -26,6 +28,7 @@ import {
   isNullish,
   isObject,
   isString,
+  KEYED_CACHE,
   lookupStart,
   OBJECT_OVERFLOW,
   OBJECT_SHAPE,
@@ -39,13 +42,16 @@ import {
   SHAPE_PARENT,
   SHARED_CACHE,
   SHARED_CACHE_BYTES,
+  STRING_MISSING,
   setFlag,
   setUncached,
   shapeOf,
   stringLength,
+  stringPrototype,
   TRAIT_DICTIONARY,
   TRAIT_FIXED,
   TRAIT_PROTOTYPE,
+  TRAIT_UNIQUE,
   throwNullishAccess,
   throwTypeError,
   traitsOf,
@@ -67,7 +73,7 @@ const SITE_KEY = 16;
 const SHARED_KEY = 12;
 
 export const ACCESS_SET = 1;
-const ACCESS_DEFINE = 2;
+export const ACCESS_DEFINE = 2;
 
 // What the offset of a read means.
 const PLACE_OWN = -1;
@@ -75,6 +81,9 @@ const PLACE_ADDRESS = 0;
 const PLACE_OVERFLOW = 1;
 /** It is the address of an accessor pair. */
 const PLACE_GETTER = 2;
+
+/** In place of the new shape of a write: the offset is the address of an accessor pair. */
+const THROUGH_SETTER = 0;
 
 let filledSites: ptr = 0;
 
@@ -126,25 +135,31 @@ export function opLength(v: value, site: ptr): value {
   return getNamed(v, "length", site);
 }
 
-/** Reads through the shared cache. @cold */
+/** @cold */
 export function getNamed(v: value, key: value, site: ptr): value {
-  let start = v;
-  if (!isObject(v)) {
+  if (isObject(v)) return getShared(v, key, v, site);
+  if (!isString(v)) {
     if (isNullish(v)) throwNullishAccess(v, key, "read", "reading");
-    if (isString(v) && sameBits(key, "length")) return stringLength(v);
-    start = lookupStart(v);
+    return getShared(lookupStart(v), key, v, site);
   }
+  return sameBits(key, "length") ? stringLength(v) : getShared(stringPrototype, key, v, site);
+}
+
+/** Reads through the shared cache. @inline */
+export function getShared(start: value, key: value, receiver: value, site: ptr): value {
   const shape = shapeOf(start);
   const entry = sharedEntry(shape, address(key));
   if (loadI32(entry, SITE_SHAPE) !== shape || loadI32(entry, SHARED_KEY) !== address(key)) {
-    return getAndCache(start, key, v);
+    return getAndCache(start, key, receiver);
   }
   const offset = loadI32(entry, SITE_OFFSET);
   const place = loadI32(entry, SITE_EXTRA);
+  if (place <= PLACE_ADDRESS) {
+    fillSite(site, shape, offset, place);
+    return loadValue(address(start) & place, offset);
+  }
   if (place === PLACE_OVERFLOW) return loadValue(loadI32(start, OBJECT_OVERFLOW), offset);
-  if (place === PLACE_GETTER) return callGetter(loadValue(offset, 0), v);
-  fillSite(site, shape, offset, place);
-  return loadValue(address(start) & place, offset);
+  return callGetter(loadValue(offset, 0), receiver);
 }
 
 /** @cold */
@@ -154,11 +169,17 @@ function getAndCache(start: value, key: value, receiver: value): value {
     if (foundShape !== 0 && (flags & ACCESSOR) === 0) {
       const offset = loadI32(foundShape, SHAPE_OFFSET);
       if (offset >= 0) fillShared(shapeOf(start), address(key), offset, PLACE_OWN);
+      else if ((traitsOf(start) & TRAIT_UNIQUE) !== 0) fillShared(shapeOf(start), address(key), foundAt, PLACE_ADDRESS);
       else fillShared(shapeOf(start), address(key), ~offset, PLACE_OVERFLOW);
     }
     return readFound(receiver, flags);
   }
-  flags = inheritedFlags(prototypeOf(start), key);
+  // Nothing is cached about a dictionary, but what it inherits may be.
+  const prototype = prototypeOf(start);
+  if (isDictionary(start) && isObject(prototype) && !isDictionary(prototype) && !hasFlag(key, STRING_MISSING)) {
+    return getShared(prototype, key, receiver, KEYED_CACHE);
+  }
+  flags = inheritedFlags(prototype, key);
   if (flags < 0) {
     refuseIfMissing(start, key);
     if (watchPrototypes(start)) fillShared(shapeOf(start), address(key), ABSENT_WORD, PLACE_ADDRESS);
@@ -212,7 +233,9 @@ export function writeNamed(target: value, key: value, v: value, site: ptr, acces
   }
   const offset = loadI32(entry, SITE_OFFSET);
   const next = loadI32(entry, SITE_EXTRA);
-  if (offset >= 0) {
+  if (next === THROUGH_SETTER) {
+    callSetter(loadValue(offset, 0), key, target, v);
+  } else if (offset >= 0) {
     fillSite(site, shape, offset, next);
     writeThroughSite(target, v, site);
   } else if (next === shape) {
@@ -237,10 +260,17 @@ function writeAndCache(object: value, key: value, v: value, access: i32): void {
     const shape = shapeOf(object);
     fillShared(loadI32(shape, SHAPE_PARENT), address(key) + access, loadI32(shape, SHAPE_OFFSET), shape);
   } else if (access === ACCESS_SET) {
+    if (flags < 0) cacheInheritedSetter(object, key);
     setUncached(object, key, v);
   } else {
     createDataProperty(object, key, v);
   }
+}
+
+function cacheInheritedSetter(object: value, key: value): void {
+  const flags = inheritedFlags(prototypeOf(object), key);
+  if (flags < 0 || (flags & ACCESSOR) === 0 || !watchPrototypes(object)) return;
+  fillShared(shapeOf(object), address(key) + ACCESS_SET, foundAt, THROUGH_SETTER);
 }
 
 function canAddPlainly(object: value, key: value, access: i32): boolean {

@@ -15,8 +15,10 @@ import {
   newPrototype,
   objectPrototype,
   PLAIN,
+  prototypeOf,
   referenceErrorPrototype,
-  setPrototype,
+  reshape,
+  TRAIT_UNIQUE,
   textToString,
   throwError,
   throwTypeError,
@@ -31,8 +33,8 @@ export function opClass(f: value, parent: value): value {
     if (!isObject(inherited) && !isNull(inherited)) {
       throwTypeError(`Class extends value does not have valid prototype property ${describe(inherited)}`);
     }
-    setPrototype(f, parent);
   }
+  reshape(f, isObject(parent) ? parent : prototypeOf(f), TRAIT_UNIQUE, 0);
   const prototype = newPrototype(inherited);
   defineOwn(f, "prototype", prototype, 0);
   addProperty(prototype, "constructor", f, HIDDEN);

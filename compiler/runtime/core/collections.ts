@@ -53,6 +53,7 @@ import {
   setSlot,
   slotOf,
   symIterator,
+  TABLE_FIRST,
   TABLE_LIVE,
   TABLE_SUCCESSOR,
   TABLE_USED,
@@ -160,7 +161,11 @@ function nextEntry(iterator: value): ptr {
     setSlot(iterator, CURSOR_SOURCE, table);
   }
   const used = loadI32(table, TABLE_USED);
+  const fromFirst = position <= loadI32(table, TABLE_FIRST);
+  if (fromFirst) position = loadI32(table, TABLE_FIRST);
   while (position < used && isHole(loadValue(entryAt(table, position), ENTRY_KEY))) position++;
+  // A cache that evicts its oldest key would otherwise step over the same gaps each time.
+  if (fromFirst) storeI32(table, TABLE_FIRST, position);
   if (position >= used) return 0;
   setSlot(iterator, CURSOR_POSITION, position + 1);
   return entryAt(table, position);

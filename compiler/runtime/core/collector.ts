@@ -16,6 +16,7 @@ import {
   CELL_SHAPE,
   CELL_TABLE,
   CELL_VECTOR,
+  ELEMENTS_SHIFTED,
   ENTRY_KEY,
   ENTRY_NEXT,
   ENTRY_SIZE,
@@ -148,7 +149,8 @@ function markChildren(cell: ptr): void {
     const shape = loadI32(cell, OBJECT_SHAPE);
     markCell(shape);
     markCell(loadI32(cell, OBJECT_OVERFLOW));
-    markCell(loadI32(cell, OBJECT_ELEMENTS));
+    const elements = loadI32(cell, OBJECT_ELEMENTS);
+    markCell(elements - (loadU16(elements, ELEMENTS_SHIFTED) << 3));
     if (kind === KIND_FUNCTION) {
       markCell(loadI32(cell, FUNCTION_ENV));
       markCell(loadI32(cell, FUNCTION_INSTANCE_SHAPE));

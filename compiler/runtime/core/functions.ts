@@ -194,7 +194,7 @@ export function call4(f: value, self: value, a: value, b: value, c: value, d: va
 }
 
 /** Copies an array that has no gaps to the argument buffer, and gives its length. */
-function spreadArguments(list: value): i32 {
+export function spreadArguments(list: value): i32 {
   const count = denseLength(list);
   if (count > MAX_ARGS) throwStackOverflow();
   memCopy(ARGS, elementsOf(list), count << 3);

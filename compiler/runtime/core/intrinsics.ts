@@ -40,6 +40,7 @@ import {
   symSpecies,
   symToStringTag,
   TRAIT_PROTOTYPE,
+  TRAIT_UNIQUE,
   throwTypeError,
   wrapPrimitive,
 } from "./index.ts";
@@ -136,6 +137,7 @@ export function defineTag(object: value, name: value): void {
 
 /** Copies the methods and accessors of a literal to a built-in object, where they are not enumerable. */
 export function defineMethods(target: value, methods: value): void {
+  addTraits(target, TRAIT_UNIQUE);
   const keys = ownKeys(methods, KEYS_STRINGS | KEYS_SYMBOLS);
   for (let i: i32 = 0; i < denseLength(keys); i++) {
     const flags = ownFlags(methods, elementAt(keys, i));

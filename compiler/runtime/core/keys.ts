@@ -1,8 +1,11 @@
 // Everything that goes through all of an object's keys: listing, copying, freezing and for...in.
 
 import {
+  ACCESS_DEFINE,
+  ARRAY_LENGTH,
   arrayPush,
   CELL_COUNT,
+  CELL_STATE,
   CONFIGURABLE,
   capacityOf,
   cellAt,
@@ -14,7 +17,10 @@ import {
   elementAt,
   elementsOf,
   entryAt,
+  HAS_ENUMERABLE,
+  HAS_UNUSUAL,
   hasFlag,
+  hasKind,
   hasProperty,
   isArray,
   isDictionary,
@@ -23,6 +29,8 @@ import {
   isNullish,
   isPrivateName,
   isUndefined,
+  KEYED_CACHE,
+  KIND_OBJECT,
   KIND_STRING,
   keyToValue,
   kindOf,
@@ -36,6 +44,7 @@ import {
   opObject,
   ownFlags,
   PLAIN,
+  propertyAddress,
   prototypeOf,
   RECORD_DATA,
   readFound,
@@ -43,6 +52,7 @@ import {
   SHAPE_COUNT,
   SHAPE_DETAILS,
   SHAPE_KEY,
+  SHAPE_OFFSET,
   SHAPE_PARENT,
   setElementAt,
   setFlag,
@@ -57,6 +67,7 @@ import {
   traitsOf,
   vectorAt,
   WRITABLE,
+  writeNamed,
 } from "./index.ts";
 
 export const KEYS_STRINGS = 1;
@@ -68,6 +79,13 @@ export const KEYS_NO_INDICES = 8;
 export function ownKeys(object: value, which: i32): value {
   materialize(object);
   const keys = newArray(loadI32(shapeOf(object), SHAPE_COUNT));
+  if ((which & KEYS_STRINGS) !== 0 && isPlainData(object)) {
+    storeI32(keys, ARRAY_LENGTH, loadI32(shapeOf(object), SHAPE_COUNT));
+    for (let shape = shapeOf(object); loadI32(shape, SHAPE_PARENT) !== 0; shape = loadI32(shape, SHAPE_PARENT)) {
+      setElementAt(keys, loadI32(shape, SHAPE_COUNT) - 1, loadValue(shape, SHAPE_KEY));
+    }
+    return keys;
+  }
   const required: i32 = (which & KEYS_ENUMERABLE) !== 0 ? ENUMERABLE : 0;
   if ((which & KEYS_STRINGS) !== 0) {
     if ((which & KEYS_NO_INDICES) === 0) pushIndices(keys, object, required);
@@ -76,6 +94,12 @@ export function ownKeys(object: value, which: i32): value {
   }
   if ((which & KEYS_SYMBOLS) !== 0) pushKeysOfTag(keys, object, TAG_SYMBOL, required);
   return keys;
+}
+
+/** Whether a value is an ordinary object whose shape lists all its properties, all PLAIN with string keys. */
+function isPlainData(v: value): boolean {
+  if (!hasKind(v, KIND_OBJECT) || isDictionary(v) || capacityOf(v) !== 0) return false;
+  return (loadU8(shapeOf(v), CELL_STATE) & HAS_UNUSUAL) === 0;
 }
 
 const TAG_OF_INDICES = -1;
@@ -181,7 +205,17 @@ function copyProperties(target: value, source: value, excluded: value): void {
 }
 
 export function opObjectSpread(target: value, source: value): void {
-  copyProperties(target, source, undefined);
+  if (isPlainData(source)) copyPlainData(target, source, shapeOf(source));
+  else copyProperties(target, source, undefined);
+}
+
+/** Copies the properties up to the one that a shape adds. There are at most MAX_SHAPED_PROPERTIES. */
+function copyPlainData(target: value, source: value, shape: ptr): void {
+  if (loadI32(shape, SHAPE_PARENT) === 0) return;
+  copyPlainData(target, source, loadI32(shape, SHAPE_PARENT));
+  const v = loadValue(propertyAddress(source, loadI32(shape, SHAPE_OFFSET)), 0);
+  writeNamed(target, loadValue(shape, SHAPE_KEY), v, KEYED_CACHE, ACCESS_DEFINE);
+  keep(source);
 }
 
 export function opObjectRest(source: value, excluded: value): value {
@@ -196,6 +230,8 @@ export function opObjectRest(source: value, excluded: value): value {
 
 // The record of a for...in.
 const FOR_IN_POSITION = 8;
+/** So many of the keys are own named ones, which only a dictionary can lose. */
+const FOR_IN_SHAPED = 12;
 const FOR_IN_OBJECT = RECORD_DATA;
 const FOR_IN_KEYS = RECORD_DATA + 8;
 
@@ -208,10 +244,7 @@ function isShadowed(object: value, holder: value, key: value): boolean {
 
 function hasEnumerableKeys(object: value): boolean {
   if (isDictionary(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING) return true;
-  for (let shape = shapeOf(object); loadI32(shape, SHAPE_PARENT) !== 0; shape = loadI32(shape, SHAPE_PARENT)) {
-    if ((loadI32(shape, SHAPE_DETAILS) & ENUMERABLE) !== 0) return true;
-  }
-  return false;
+  return (loadU8(shapeOf(object), CELL_STATE) & HAS_ENUMERABLE) !== 0;
 }
 
 export function opKeysOpen(v: value): value {
@@ -225,6 +258,7 @@ export function opKeysOpen(v: value): value {
     }
   }
   const record = newRecord(2);
+  if (isPlainData(object)) storeI32(record, FOR_IN_SHAPED, loadI32(shapeOf(object), SHAPE_COUNT));
   storeValue(record, FOR_IN_OBJECT, object);
   storeValue(record, FOR_IN_KEYS, keys);
   return record;
@@ -236,7 +270,10 @@ export function opKeysNext(record: value): value {
   for (let i = loadI32(record, FOR_IN_POSITION); i < denseLength(keys); i++) {
     storeI32(record, FOR_IN_POSITION, i + 1);
     const key = elementAt(keys, i);
-    if (hasProperty(loadValue(record, FOR_IN_OBJECT), key)) return keyToValue(key);
+    const object = loadValue(record, FOR_IN_OBJECT);
+    if (i < loadI32(record, FOR_IN_SHAPED) && !isDictionary(object) && loadI32(shapeOf(object), SHAPE_COUNT) > i)
+      return key;
+    if (hasProperty(object, key)) return keyToValue(key);
   }
   return hole;
 }

@@ -60,6 +60,8 @@ export const OBJECT_SHAPE = 4;
 export const OBJECT_OVERFLOW = 8;
 /** A vector of the integer-keyed properties, with holes for those that are absent. */
 export const OBJECT_ELEMENTS = 12;
+/** In that vector: how many words its header has been moved into its cell, by `dropFirstElement`. */
+export const ELEMENTS_SHIFTED = CELL_FLAGS;
 export const OBJECT_SLOTS = 16;
 export const ARRAY_LENGTH = 16;
 export const ARRAY_SIZE = 24;

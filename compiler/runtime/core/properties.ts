@@ -4,25 +4,30 @@ import {
   ACCESS_SET,
   ACCESSOR,
   addProperty,
-  arrayPrototype,
   arrayPush,
   booleanPrototype,
   call0,
   call1,
   capacityOf,
+  cellAt,
   charCodeAt,
   checkExtensible,
   createDataProperty,
   deleteProperty,
   denseLength,
   describe,
+  ENTRY_DETAILS,
+  ENTRY_VALUE,
   elementAt,
   expectComputedKey,
+  findEntry,
   flatten,
   foundAt,
   getNamed,
+  getShared,
   globalObject,
   hasFlag,
+  inheritsElements,
   intern,
   isCallable,
   isFastArray,
@@ -37,8 +42,8 @@ import {
   MAX_INDEX,
   MAX_KEYED_PROPERTIES,
   numberPrototype,
+  OBJECT_OVERFLOW,
   OBJECT_SPARSE,
-  objectPrototype,
   opToInt32,
   opTypeof,
   ownFlags,
@@ -113,6 +118,14 @@ export function callGetter(pair: value, receiver: value): value {
   return isUndefined(getter) ? undefined : call0(getter, receiver);
 }
 
+export function callSetter(pair: value, key: value, receiver: value, v: value): void {
+  const setter = vectorAt(pair, 1);
+  if (isUndefined(setter)) {
+    throwTypeError(`Cannot set property ${describe(key)} of ${describe(receiver)} which has only a getter`);
+  }
+  call1(setter, receiver, v);
+}
+
 /** Looks along a prototype chain as `ownFlags` looks in one object. */
 export function inheritedFlags(start: value, key: value): i32 {
   for (let holder = start; !isNull(holder); holder = prototypeOf(holder)) {
@@ -171,11 +184,7 @@ function setFrom(start: value, key: value, v: value, receiver: value): void {
     const flags = ownFlags(holder, key);
     if (flags < 0) continue;
     if ((flags & ACCESSOR) !== 0) {
-      const setter = vectorAt(loadValue(foundAt, 0), 1);
-      if (isUndefined(setter)) {
-        throwTypeError(`Cannot set property ${describe(key)} of ${describe(receiver)} which has only a getter`);
-      }
-      call1(setter, receiver, v);
+      callSetter(loadValue(foundAt, 0), key, receiver, v);
       return;
     }
     if ((flags & WRITABLE) === 0) throwReadOnly(receiver, key);
@@ -223,6 +232,11 @@ export function opGetIndex(v: value, index: i32): value {
 /** @cold */
 function getIndexSlowly(v: value, index: i32): value {
   if (isString(v) && unsignedLess(index, stringLength(v))) return unitString(charCodeAt(v, index));
+  if (index >= 0 && isFastArray(v) && !inheritsElements()) return undefined;
+  if (isObject(v) && hasFlag(v, OBJECT_SPARSE)) {
+    const entry = findEntry(cellAt(v, OBJECT_OVERFLOW), index);
+    if (entry !== 0 && (loadI32(entry, ENTRY_DETAILS) & ACCESSOR) === 0) return loadValue(entry, ENTRY_VALUE);
+  }
   return getKeySlowly(v, index);
 }
 
@@ -237,7 +251,7 @@ export function opSetIndex(target: value, index: i32, v: value): void {
 
 /** Fills a gap or appends without looking at the prototypes, while they can have no say in it. @cold */
 function setIndexSlowly(target: value, index: i32, v: value): void {
-  if (isFastArray(target) && !hasFlag(arrayPrototype, OBJECT_SPARSE) && !hasFlag(objectPrototype, OBJECT_SPARSE)) {
+  if (isFastArray(target) && !inheritsElements()) {
     if (index === denseLength(target)) {
       arrayPush(target, v);
       return;
@@ -309,7 +323,8 @@ function throwNotDestructurable(v: value): never {
 export function opSuperGet(home: value, key: value, receiver: value): value {
   const start = prototypeOf(home);
   if (isNull(start)) throwNullishAccess(start, key, "read", "reading");
-  return getFrom(start, toKey(key), receiver);
+  const name = toKey(key);
+  return isNumber(name) ? getFrom(start, name, receiver) : getShared(start, name, receiver, KEYED_CACHE);
 }
 
 export function opSuperSet(home: value, key: value, receiver: value, v: value): void {

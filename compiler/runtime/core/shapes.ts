@@ -11,7 +11,9 @@ import {
   CELL_KIND,
   CELL_MARK,
   CELL_SHAPE,
+  CELL_STATE,
   clearFlag,
+  ENUMERABLE,
   forgetCaches,
   hasFlag,
   INTERN_HASH,
@@ -19,6 +21,7 @@ import {
   internedCount,
   isObject,
   isPrivateName,
+  isString,
   KIND_OBJECT,
   kindOf,
   materialize,
@@ -29,6 +32,7 @@ import {
   OBJECT_SHAPE,
   OBJECT_SLOTS,
   OBJECT_WATCHED,
+  PLAIN,
   rawVector,
   setVectorAt,
   staticBucket,
@@ -68,6 +72,13 @@ export const TRAIT_FIXED = 2;
 export const TRAIT_PROTOTYPE = 4;
 /** The size is found by trial, as a constructor does not say how many properties it will add. */
 const TRAIT_TRIAL = 8;
+/** Only one object has it, so a cache may hold the address of a property that is in the overflow. */
+export const TRAIT_UNIQUE = 16;
+
+// A shape's CELL_STATE sums up its properties.
+export const HAS_ENUMERABLE = 1;
+/** Some property is not PLAIN, or has a symbol for a key. */
+export const HAS_UNUSUAL = 2;
 
 export const MAX_INLINE_PROPERTIES = 24;
 const TRIAL_PROPERTIES = 16;
@@ -111,7 +122,8 @@ function findShape(parent: ptr, key: value, details: i32): ptr {
 /** The root for objects whose properties may lie from offset `base` up to `size`. */
 export function rootShape(prototype: value, kind: i32, base: i32, size: i32, traits: i32): value {
   const details = kind | (traits << 8) | (base << 13) | (size << 21);
-  const known = findShape(0, prototype, details);
+  const unique = (traits & TRAIT_UNIQUE) !== 0;
+  const known: ptr = unique ? 0 : findShape(0, prototype, details);
   if (known !== 0) return makeValue(TAG_CELL, known);
   if (isObject(prototype)) addTraits(prototype, TRAIT_PROTOTYPE);
   const root = allocate(ROOT_BYTES);
@@ -127,7 +139,7 @@ export function rootShape(prototype: value, kind: i32, base: i32, size: i32, tra
   storeI32(root, ROOT_WIDEST, base);
   if ((traits & TRAIT_TRIAL) !== 0) storeI32(root, ROOT_TRIALS, TRIAL_OBJECTS);
   const shape = makeValue(TAG_CELL, root);
-  addInterned(shape);
+  if (!unique) addInterned(shape);
   return shape;
 }
 
@@ -153,6 +165,9 @@ export function childShape(parent: value, key: value, flags: i32): value {
   storeI32(child, INTERN_HASH, hashShape(address(parent), key, flags));
   storeValue(child, SHAPE_KEY, key);
   storeI32(child, SHAPE_DETAILS, flags);
+  const enumerable: i32 = (flags & ENUMERABLE) !== 0 ? HAS_ENUMERABLE : 0;
+  const unusual: i32 = flags !== PLAIN || !isString(key) ? HAS_UNUSUAL : 0;
+  storeU8(child, CELL_STATE, loadU8(parent, CELL_STATE) | enumerable | unusual);
   storeI32(child, SHAPE_COUNT, loadI32(parent, SHAPE_COUNT) + 1);
   const root = loadI32(parent, SHAPE_ROOT);
   const end = loadI32(parent, SHAPE_END);
@@ -195,7 +210,7 @@ export function shapeChain(object: value): value {
 }
 
 /** A root for the same cell as the object has, with another prototype or other traits. */
-function similarRoot(object: value, prototype: value, traits: i32): value {
+export function similarRoot(object: value, prototype: value, traits: i32): value {
   const root = loadI32(shapeOf(object), SHAPE_ROOT);
   const base = loadI32(root, SHAPE_END);
   const size = (traits & TRAIT_DICTIONARY) !== 0 ? base : loadI32(root, ROOT_SIZE);

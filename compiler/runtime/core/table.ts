@@ -24,6 +24,8 @@ export const TABLE_USED = 8;
 export const TABLE_LIVE = 12;
 export const TABLE_SUCCESSOR = 16;
 export const TABLE_NEXT_WEAK = 20;
+/** In a table that is not weak: a position before which all entries have been removed. */
+export const TABLE_FIRST = TABLE_NEXT_WEAK;
 export const TABLE_ENTRIES = 24;
 export const TABLE_WEAK = 1;
 

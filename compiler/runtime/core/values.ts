@@ -39,12 +39,12 @@ export function isBoolean(v: value): boolean {
 
 /** @inline */
 export function isUndefined(v: value): boolean {
-  return hasTag(v, TAG_UNDEFINED);
+  return sameBits(v, undefined);
 }
 
 /** @inline */
 export function isNull(v: value): boolean {
-  return hasTag(v, TAG_NULL);
+  return sameBits(v, null);
 }
 
 /** @inline */
@@ -54,7 +54,7 @@ export function isNullish(v: value): boolean {
 
 /** @inline */
 export function isHole(v: value): boolean {
-  return hasTag(v, TAG_HOLE);
+  return sameBits(v, hole);
 }
 
 /** @inline */
@@ -113,7 +113,7 @@ export function maxI32(a: i32, b: i32): i32 {
   return a > b ? a : b;
 }
 
-const MAX_VECTOR = 0x7ff_0000;
+export const MAX_VECTOR = 0x7ff_0000;
 
 /** Makes a vector whose words the caller must write before anything else is allocated. @inline */
 export function rawVector(count: i32): value {

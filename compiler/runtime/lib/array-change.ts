@@ -6,6 +6,9 @@ import {
   arrayPush,
   defineMethods,
   denseLength,
+  dropFirstElement,
+  elementAt,
+  inheritsElements,
   isFastArray,
   isHole,
   lengthOf,
@@ -91,6 +94,12 @@ defineMethods(arrayPrototype, {
     return list;
   },
   shift(): value {
+    // Moving a hole down would have to ask the prototypes for it.
+    if (isFastArray(this) && denseLength(this) > 0 && !isHole(elementAt(this, 0)) && !inheritsElements()) {
+      const item = elementAt(this, 0);
+      dropFirstElement(this);
+      return item;
+    }
     return removeEnd(thisArrayLike(this, "shift"), true);
   },
   unshift(_first: value): value {
