@@ -5,3 +5,4 @@ declare function stringToNumber(s: value): f64;
 declare function inspectUncaught(v: value): value;
 declare function opFRem(a: f64, b: f64): f64;
 declare function opFPow(a: f64, b: f64): f64;
+declare const stackAccessor: value;

@@ -1,12 +1,11 @@
 // Error objects, and the wording of the errors that the engine makes.
 
 import {
+  ACCESSOR,
   addProperty,
-  checkDefinable,
+  CONFIGURABLE,
   concat,
-  defineOwn,
   HIDDEN,
-  integerToString,
   isArray,
   isCallable,
   isHole,
@@ -23,7 +22,6 @@ import {
   opTypeof,
   peekProperty,
   primitiveToString,
-  programFilename,
   rangeErrorPrototype,
   referenceErrorPrototype,
   rootShape,
@@ -47,8 +45,7 @@ export function newError(prototype: value, message: value): value {
     ERROR_SIZE,
   );
   setSlot(error, 0, currentLine());
-  const text = isUndefined(message) ? peekProperty(prototype, "message") : message;
-  addProperty(error, "stack", concat(errorHeading(peekProperty(prototype, "name"), text), stackFrame()), HIDDEN);
+  addProperty(error, "stack", stackAccessor, ACCESSOR | CONFIGURABLE);
   if (!isUndefined(message)) addProperty(error, "message", message, HIDDEN);
   return error;
 }
@@ -61,25 +58,6 @@ function errorHeading(name: value, message: value): value {
   const title = isString(name) ? name : "Error";
   if (!isString(message) || stringLength(message) === 0) return title;
   return stringLength(title) === 0 ? message : concat(concat(title, ": "), message);
-}
-
-let lastFrameLine: i32 = -1;
-let lastFrame: value = "";
-
-/** The one frame that a stack shows. */
-function stackFrame(): value {
-  const line = currentLine();
-  if (line !== lastFrameLine) {
-    lastFrame = concat(concat("\n    at ", programFilename()), concat(":", integerToString(line)));
-    lastFrameLine = line;
-  }
-  return lastFrame;
-}
-
-export function captureStack(object: value): void {
-  checkDefinable(object, "stack");
-  const heading = errorHeading(peekProperty(object, "name"), peekProperty(object, "message"));
-  defineOwn(object, "stack", concat(heading, stackFrame()), HIDDEN);
 }
 
 /** @cold */

@@ -4,7 +4,6 @@ import {
   appendString,
   appendUnit,
   apply,
-  captureStack,
   defineGlobal,
   defineTag,
   denseLength,
@@ -40,6 +39,7 @@ import { fixedText } from "./number.ts";
 import { parseLeadingFloat, parseLeadingInteger, stringToNumber } from "./number-parse.ts";
 import { numberToString } from "./number-print.ts";
 import { standardError, standardOutput, throwArgumentType } from "./process.ts";
+import { captureStack } from "./stack.ts";
 import { stringOfValue } from "./string.ts";
 import { fillText, findText, holdsUnit, indentLines, peekUnit, textFrom } from "./text.ts";
 
@@ -144,7 +144,7 @@ function openGroup(heading: value): void {
   groupIndentation += 2;
 }
 
-const consoleObject: value = {
+export const consoleObject: value = {
   log: (...list: value[]) => printLine(standardOutput, formatArguments(list)),
   info: (...list: value[]) => printLine(standardOutput, formatArguments(list)),
   debug: (...list: value[]) => printLine(standardOutput, formatArguments(list)),

@@ -2,7 +2,6 @@
 
 import {
   aggregateErrorPrototype,
-  captureStack,
   concat,
   defineConstructor,
   defineMethods,
@@ -13,16 +12,16 @@ import {
   HIDDEN,
   hasKind,
   isObject,
-  isRestricted,
   isUndefined,
   iterableToArray,
   KIND_ERROR,
-  LEVEL_FIXED,
   newError,
   newObject,
   prototypeFor,
   rangeErrorPrototype,
   referenceErrorPrototype,
+  refuse,
+  setFunctionName,
   setPrototype,
   suppressedErrorPrototype,
   syntaxErrorPrototype,
@@ -33,6 +32,7 @@ import {
   uriErrorPrototype,
 } from "../core/index.ts";
 import { defineValues } from "./common.ts";
+import { captureStack } from "./stack.ts";
 
 /** Makes the instance of an error class, with its message and cause. */
 function constructError(newTarget: value, fallback: value, message: value, options: value): value {
@@ -88,7 +88,6 @@ defineErrorClass(function (thrown: value, suppressed: value, message: value): va
 defineMethods(errorConstructor, {
   captureStackTrace(object: value, _above: value): value {
     if (!isObject(object)) throwTypeError(`Invalid argument ${describe(object)}`);
-    if (isRestricted(object, LEVEL_FIXED)) throwTypeError("Cannot define property stack, object is not extensible");
     captureStack(object);
   },
   isError: (v: value) => hasKind(v, KIND_ERROR),
@@ -107,6 +106,9 @@ defineMethods(errorPrototype, {
 /** Throws what stands for a DOMException. The class itself is not a global here. */
 export function throwWebError(name: value, code: i32, message: value): never {
   const prototype = newObject(errorPrototype);
-  defineValues(prototype, { name, code }, HIDDEN);
+  const maker = (): value => refuse("DOMException");
+  setFunctionName(maker, "DOMException");
+  defineOwn(maker, "prototype", prototype, 0);
+  defineValues(prototype, { constructor: maker, name, code }, HIDDEN);
   throwError(prototype, message);
 }

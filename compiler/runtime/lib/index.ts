@@ -1,5 +1,6 @@
 // The standard library. Importing it makes the built-in objects that the core does not.
 
+import "./stack.ts";
 import "./object.ts";
 import "./symbol.ts";
 import "./error.ts";

@@ -56,10 +56,12 @@ import {
   slotOf,
   stringLength,
   symbolToString,
+  symToStringTag,
   unitAt,
 } from "../core/index.ts";
 import { copyElements } from "./array-like.ts";
 import { dropLastElement, hasOwnKey, inheritsFrom, isPrimitiveWrapper, ownData, positionInList } from "./common.ts";
+import { consoleObject } from "./console.ts";
 import { F64_INFINITY } from "./float.ts";
 import {
   classHeading,
@@ -159,7 +161,7 @@ function formatValue(how: Inspection, v: value, level: i32): value {
   if (!isObject(v)) return formatPrimitive(how, v);
   const custom = customInspection(how, v, level);
   if (custom !== v) return isString(custom) ? indentLines(custom, how.indentation) : formatValue(how, custom, level);
-  if (v === globalObject || v === processObject) refuse(`printing ${v === processObject ? "process" : "globalThis"}`);
+  if (v === globalObject || v === processObject || v === consoleObject) refuse(`printing ${v[symToStringTag]}`);
   if (positionInList(how.open, v) < 0) return formatObject(how, v, level);
   if (positionInList(how.circular, v) < 0) arrayPush(how.circular, v);
   return styled(how, `[Circular *${positionInList(how.circular, v) + 1}]`, COLOR_SPECIAL);
@@ -321,7 +323,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
 
   let base = "";
   if (isCallable(object)) base = functionHeading(object, name, tag);
-  else if (isPrimitiveWrapper(object)) base = wrapperHeading(object, name, tag);
+  else if (name !== "Object" && isPrimitiveWrapper(object)) base = wrapperHeading(object, name, tag);
   else if (name !== "Object" && (hasKind(object, KIND_ERROR) || inheritsFrom(object, errorPrototype))) {
     base = errorStackHeading(how, object, name, tag, keys);
   }

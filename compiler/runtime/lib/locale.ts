@@ -2,6 +2,7 @@
 
 import {
   describeQuoted,
+  isArray,
   isBoolean,
   isString,
   isUndefined,
@@ -20,7 +21,8 @@ import { positionalText } from "./number-print.ts";
 import { holdsText } from "./text.ts";
 
 /** Refuses a locale that is not among the given names, each of which stands between spaces. */
-export function checkLocale(locale: value, known: value, method: value): void {
+export function checkLocale(given: value, known: value, method: value): void {
+  const locale = isArray(given) ? given[0] : given;
   if (isUndefined(locale) || (isString(locale) && holdsText(known, ` ${locale} `))) return;
   refuse(`${method} with the locale ${describeQuoted(locale)}`);
 }
@@ -61,7 +63,7 @@ export function localeNumberText(x: f64, locale: value, given: value): value {
   if (!money && !percent && style !== "decimal") refuse(`toLocaleString with the style ${describeQuoted(style)}`);
   if (!isBoolean(useGrouping)) refuse(`toLocaleString with the grouping ${describeQuoted(useGrouping)}`);
   let prefix = money ? currencySign(options.currency) : "";
-  if (prefix === "$" && locale === "en-GB") prefix = "US$";
+  if (prefix === "$" && `${locale}` === "en-GB") prefix = "US$";
   const before = maxI32(digitsOption(options, "minimumIntegerDigits", 1, 21), 1);
   let least: i32 = digitsOption(options, "minimumFractionDigits", 0, 100);
   let most: i32 = digitsOption(options, "maximumFractionDigits", 0, 100);
