@@ -1,12 +1,12 @@
 // edit.ts in C++.
 #include <cstdio>
-#include <stdexcept>
 #include <vector>
 const int seed = 1000;
+struct RangeError { const char *message; };
 struct Account {
   int balance = 0;
   void withdraw(int amount) {
-    if (amount > balance) throw std::range_error("not enough");
+    if (amount > balance) throw RangeError{"not enough"};
     balance -= amount;
   }
 };
@@ -16,8 +16,8 @@ int settle(Account &account, const std::vector<int> &bills) {
     try {
       account.withdraw(bill);
       paid++;
-    } catch (const std::exception &error) {
-      std::printf("skipped %d: %s\n", bill, error.what());
+    } catch (const RangeError &error) {
+      std::printf("skipped %d: %s\n", bill, error.message);
     }
     std::printf("balance %d\n", account.balance - seed);
   }

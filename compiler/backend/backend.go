@@ -37,6 +37,8 @@ type unit struct {
 	opt   int
 	text  []byte
 	image *image.Image
+
+	skipsLoopRepair bool
 }
 
 func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit, error) {
@@ -54,7 +56,7 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	text, err := llvm.Program(m, u.image, face.Library, llvm.Options{
 		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData,
 	})
-	u.text = []byte(text)
+	u.text, u.skipsLoopRepair = []byte(text), err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
 	return u, err
 }
 

@@ -30,10 +30,34 @@ func (v variant) machineFlags() []string {
 type recipe struct{ opt, llc []string }
 
 func (u *unit) recipe() recipe {
-	if u.opt == 0 {
-		return recipe{llc: u.llcFlags(0)}
+	switch {
+	case u.opt > 0:
+		return recipe{append([]string{"-O2"}, u.machineFlags()...), u.llcFlags(2)}
+	case u.skipsLoopRepair:
+		return recipe{llc: append(u.llcFlags(0), "-wasm-disable-fix-irreducible-control-flow-pass")}
 	}
-	return recipe{append([]string{"-O2"}, u.machineFlags()...), u.llcFlags(2)}
+	return recipe{llc: u.llcFlags(0)}
+}
+
+// manyBlocks is where the time that llc takes to look for loops with several entries begins to show.
+const manyBlocks = 200
+
+// maySkipLoopRepair reports whether a program for Wasm is worth sparing that search, which is
+// quadratic, and has no such loop. Mostly it is coroutines that have them.
+func maySkipLoopRepair(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return len(f.Blocks) >= manyBlocks }) &&
+		!slices.ContainsFunc(m.Funcs, isIrreducible)
+}
+
+func isIrreducible(f *ir.Func) bool {
+	tree, seen := ir.NewDomTree(f), make([]bool, f.NumBlocks)
+	for _, b := range f.ReversePostorder() {
+		seen[b.Num] = true
+		if slices.ContainsFunc(b.Succs(), func(succ *ir.Block) bool { return seen[succ.Num] && !tree.Dominates(succ, b) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // runtimePasses are the part of -O2 that the runtime gains from, in a quarter of the time.
@@ -101,6 +125,16 @@ func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, te
 	}
 	_, err := job.Run(ctx, toolchain.LLC, append(r.llc, output.flag, input, "-o", name+output.extension)...)
 	return err
+}
+
+// pipe makes an object file without touching the disk, by tools that may already have started.
+func (r recipe) pipe(ctx context.Context, text []byte) (object []byte, err error) {
+	if r.opt != nil {
+		if text, err = toolchain.Find().Pipe(ctx, toolchain.Opt, r.opt, text); err != nil {
+			return nil, err
+		}
+	}
+	return toolchain.Find().Pipe(ctx, toolchain.LLC, append(r.llc, objectFile.flag, "-o", "-"), text)
 }
 
 func (o *runtimeObjects) writeTo(job *toolchain.Job) error {

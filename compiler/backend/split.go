@@ -45,7 +45,7 @@ func Split(ctx context.Context, m *ir.Module, o Options) (*SplitProgram, error) 
 	if err != nil {
 		return nil, err
 	}
-	module, err := compileAlone(ctx, "program", u.text, u.recipe())
+	module, err := u.recipe().pipe(ctx, u.text)
 	return &SplitProgram{module, llvm.EntrySymbol, image.Segment{Address: u.image.Base, Data: u.image.Data}}, err
 }
 

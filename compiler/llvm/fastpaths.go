@@ -237,6 +237,17 @@ func (fe *funcEmitter) isSplit(instr *ir.Instr) bool {
 	return fe.Optimized && !fe.source.Runtime && fe.library.Split[instr.Op.Info().Runtime]
 }
 
+// fastArguments spares a computed key the test for NaN, since the fast path takes only integers.
+func (fe *funcEmitter) fastArguments(instr *ir.Instr, operands []*ir.Instr) []value.Value {
+	args := fe.valuesOf(operands)
+	if instr.Op == ir.OpGetKey || instr.Op == ir.OpSetKey {
+		if key := operands[1]; key.Op == ir.OpBox && key.Args[0].Type == ir.F64 && fe.jumps.outer == nil {
+			args[1] = fe.b.NewBitCast(fe.value(key.Args[0]), types.I64)
+		}
+	}
+	return args
+}
+
 // splitCall emits a program's call of an operation that has a fast path.
 func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	name := instr.Op.Info().Runtime
@@ -248,14 +259,14 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	fast, l := fe.declared[symbol+fastSuffix], fe.loops.current
 	if fe.loops.next != nil {
 		fe.threw = constant.False
-		fe.finishCall(instr, fe.attempt(fast, fe.valuesOf(operands), l.slow[instr]))
+		fe.finishCall(instr, fe.attempt(fast, fe.fastArguments(instr, operands), l.slow[instr]))
 		return
 	}
 	slow, done := fe.newBlock("slow"), fe.newBlock("done")
 	if l != nil {
 		l.slow[instr] = slow
 	}
-	quick := fe.attempt(fast, fe.valuesOf(operands), slow)
+	quick := fe.attempt(fast, fe.fastArguments(instr, operands), slow)
 	tried := fe.b
 	tried.NewBr(done)
 	fe.moveTo(slow)

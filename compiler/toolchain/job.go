@@ -41,21 +41,29 @@ const shownOutput = 2000
 
 // Run runs a tool in the directory, and returns all that it printed.
 func (j *Job) Run(ctx context.Context, tool string, args ...string) ([]byte, error) {
-	path := j.tools.tools[tool]
-	if path == "" {
-		return nil, &MissingError{"LLVM", []string{tool + " " + Version}}
+	path, err := j.tools.path(tool)
+	if err != nil {
+		return nil, err
 	}
 	j.Commands = append(j.Commands, strings.Join(append([]string{path}, args...), " "))
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = j.dir
 	output, err := cmd.CombinedOutput()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	return output, toolError(ctx, tool, err, output)
+}
+
+func (t *Toolchain) path(tool string) (string, error) {
+	if t.tools[tool] == "" {
+		return "", &MissingError{"LLVM", []string{tool + " " + Version}}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", tool, err, bytes.TrimSpace(output[:min(len(output), shownOutput)]))
+	return t.tools[tool], nil
+}
+
+func toolError(ctx context.Context, tool string, err error, output []byte) error {
+	if ctx.Err() != nil || err == nil {
+		return ctx.Err()
 	}
-	return output, nil
+	return fmt.Errorf("%s: %w\n%s", tool, err, bytes.TrimSpace(output[:min(len(output), shownOutput)]))
 }
 
 // Stamp identifies the installed LLVM, for the keys of caches.

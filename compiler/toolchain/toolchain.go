@@ -45,6 +45,7 @@ type Toolchain struct {
 	tools     map[string]string
 	sysroots  map[string]Sysroot
 	emulators map[string]string
+	spares    spares
 }
 
 // MissingError says what a target lacks.
@@ -69,6 +70,7 @@ func search(only string) *Toolchain {
 	t := &Toolchain{
 		prefix: cmp.Or(only, defaultPrefix()),
 		tools:  map[string]string{}, sysroots: map[string]Sysroot{}, emulators: map[string]string{},
+		spares: spares{byTool: map[string]*filter{}},
 	}
 	if only == "none" {
 		return t
