@@ -8,7 +8,7 @@ export GOFLAGS := -buildvcs=false -gcflags=github.com/microsoft/typescript-go/in
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 
-.PHONY: run build binary page toolchain test test-tools lint format test-go test-page test-packages load fuzz bench install dist clean
+.PHONY: run build binary page toolchain test test-tools lint format test-go test-page test-packages load sweep fuzz bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -44,7 +44,7 @@ lint: node_modules/.package-lock.json
 	tsc -p .
 
 format: node_modules/.package-lock.json
-	gofmt -w bench cmd compiler sandbox static web
+	gofmt -w bench cmd compiler conformance sandbox static web
 	npm run format
 
 test-go:
@@ -66,11 +66,16 @@ bench: build
 	@scripts/install.sh oracle clang
 	go run ./bench $(BENCH)
 
+# Every test program with every combination of engine and options. ONLY='sync-' narrows it.
+sweep: test-tools build
+	go test -v -count 1 -timeout 6h ./conformance -sweep -run '/$(ONLY)'
+
 # Generated programs against Node, and then the IR parser.
 SEED ?= 1
 fuzz: test-tools build
 	go test -v -count 1 -timeout 3h -run TestGenerated ./sandbox/diagnose -seed $(SEED) -programs 10000 -everywhere 500
 	go test -run '^$$' -fuzz FuzzParse -fuzztime 1m ./compiler/ir
+	go test -run '^$$' -fuzz FuzzIRInput -fuzztime 1m ./compiler
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
