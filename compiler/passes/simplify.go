@@ -63,7 +63,7 @@ func foldInstrs(f *ir.Func) bool {
 			if known == nil {
 				known = identity(instr)
 			}
-			if known == nil && instr.Op.Is(ir.Pure) && instr.Op != ir.OpPhi {
+			if known == nil && isShareable(instr) {
 				key := keyOf(instr)
 				if known = earlier[key]; known == nil || known.Block != b {
 					known, earlier[key] = nil, instr
@@ -83,6 +83,13 @@ func foldInstrs(f *ir.Func) bool {
 		f.Prune()
 	}
 	return changed || len(replacements) > 0
+}
+
+// isShareable reports whether an earlier instruction like this one can stand in for it. Taking a
+// value's address again must stay, since that use may be all that keeps the value alive.
+func isShareable(instr *ir.Instr) bool {
+	takesAddress := instr.Op == ir.OpTrunc && instr.Args[0].Type == ir.Value
+	return instr.Op.Is(ir.Pure) && instr.Op != ir.OpPhi && !takesAddress
 }
 
 func isInt(value *ir.Instr, n int64) bool { return value.Op == ir.OpConst && value.Int() == n }

@@ -20,6 +20,7 @@ func TestHowRunsEnd(t *testing.T) {
 		{"in a timer", "setTimeout(() => {\n  throw new Error('t');\n});", "end.js:2\n  throw new Error('t');\n\nError: t\n", 1},
 		{"missing method", "\ntry { 'a'['mat' + 'ch']; } catch {}", "unwind: String.prototype.match is not supported (line 2)\n", abi.ExitRefused},
 		{"missing global", "'Pro' + 'xy' in globalThis;", "unwind: Proxy is not supported (line 1)\n", abi.ExitRefused},
+		{"printing a timer", "console.log(setTimeout(() => {}));", "unwind: printing a timer is not supported (line 1)\n", abi.ExitRefused},
 		{"setting the prototype", "({})['__pro' + 'to__'] = {};", "unwind: __proto__ is not supported (line 1)\n", abi.ExitRefused},
 	} {
 		t.Run(c.name, func(t *testing.T) {

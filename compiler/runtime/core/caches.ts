@@ -135,14 +135,16 @@ export function opLength(v: value, site: ptr): value {
   return getNamed(v, "length", site);
 }
 
-/** @cold */
 export function getNamed(v: value, key: value, site: ptr): value {
   if (isObject(v)) return getShared(v, key, v, site);
-  if (!isString(v)) {
-    if (isNullish(v)) throwNullishAccess(v, key, "read", "reading");
-    return getShared(lookupStart(v), key, v, site);
-  }
-  return sameBits(key, "length") ? stringLength(v) : getShared(stringPrototype, key, v, site);
+  if (isString(v) && !sameBits(key, "length")) return getShared(stringPrototype, key, v, site);
+  return getOfPrimitive(v, key);
+}
+
+/** @cold */
+function getOfPrimitive(v: value, key: value): value {
+  if (isNullish(v)) throwNullishAccess(v, key, "read", "reading");
+  return isString(v) ? stringLength(v) : getShared(lookupStart(v), key, v, KEYED_CACHE);
 }
 
 /** Reads through the shared cache. @inline */
@@ -219,7 +221,7 @@ export function opDefine(object: value, key: value, v: value, site: ptr): void {
   else writeNamed(object, key, v, site, ACCESS_DEFINE);
 }
 
-/** Assigns or defines through the shared cache. @cold */
+/** Assigns or defines through the shared cache. */
 export function writeNamed(target: value, key: value, v: value, site: ptr, access: i32): void {
   if (!isObject(target)) {
     setUncached(target, key, v);

@@ -36,7 +36,6 @@ export function opAdd(a: value, b: value): value {
   return addSlowly(a, b);
 }
 
-/** @cold */
 function addSlowly(a: value, b: value): value {
   if (isString(a) && isString(b)) return concat(a, b);
   const left = toPrimitive(a, "default");

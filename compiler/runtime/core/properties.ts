@@ -229,7 +229,6 @@ export function opGetIndex(v: value, index: i32): value {
   return getIndexSlowly(v, index);
 }
 
-/** @cold */
 function getIndexSlowly(v: value, index: i32): value {
   if (isString(v) && unsignedLess(index, stringLength(v))) return unitString(charCodeAt(v, index));
   if (index >= 0 && isFastArray(v) && !inheritsElements()) return undefined;
@@ -249,7 +248,7 @@ export function opSetIndex(target: value, index: i32, v: value): void {
   }
 }
 
-/** Fills a gap or appends without looking at the prototypes, while they can have no say in it. @cold */
+/** Fills a gap or appends without looking at the prototypes, while they can have no say in it. */
 function setIndexSlowly(target: value, index: i32, v: value): void {
   if (isFastArray(target) && !inheritsElements()) {
     if (index === denseLength(target)) {
@@ -272,7 +271,6 @@ export function opGetKey(v: value, key: value): value {
   return toF64(index) === x ? opGetIndex(v, index) : getKeySlowly(v, key);
 }
 
-/** @cold */
 function getKeySlowly(v: value, key: value): value {
   if (isNullish(v)) throwNullishAccess(v, key, "read", "reading");
   return getProperty(v, toKey(key));
@@ -286,7 +284,6 @@ export function opSetKey(target: value, key: value, v: value): void {
   else setKeySlowly(target, key, v);
 }
 
-/** @cold */
 function setKeySlowly(target: value, key: value, v: value): void {
   if (isNullish(target)) throwNullishAccess(target, key, "set", "setting");
   setProperty(target, toKey(key), v);

@@ -38,6 +38,7 @@ import {
   KIND_SET,
   KIND_SET_ITERATOR,
   KIND_STRING,
+  KIND_TIMER,
   KIND_WEAK_MAP,
   KIND_WEAK_SET,
   keyToValue,
@@ -162,6 +163,7 @@ function formatValue(how: Inspection, v: value, level: i32): value {
   const custom = customInspection(how, v, level);
   if (custom !== v) return isString(custom) ? indentLines(custom, how.indentation) : formatValue(how, custom, level);
   if (v === globalObject || v === processObject || v === consoleObject) refuse(`printing ${v[symToStringTag]}`);
+  if (hasKind(v, KIND_TIMER)) refuse("printing a timer");
   if (positionInList(how.open, v) < 0) return formatObject(how, v, level);
   if (positionInList(how.circular, v) < 0) arrayPush(how.circular, v);
   return styled(how, `[Circular *${positionInList(how.circular, v) + 1}]`, COLOR_SPECIAL);
