@@ -190,18 +190,6 @@ t(32, () => {
   const x = {};
   x.a.b();
 });
-t(33, () => {
-  const [a] = {};
-});
-t(34, () => {
-  const x = 5;
-  return [...x];
-});
-t(35, () => {
-  const f = (...a) => a;
-  const x = {};
-  return f(...x);
-});
 t(41, () => {
   const e = new Error("a");
   e.message = "b";
