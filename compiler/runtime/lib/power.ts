@@ -13,6 +13,7 @@ import {
   scaleByTwo,
   significandOf,
   TWO_TO_54,
+  twoTo,
   wideAdd,
   wideDivide,
   wideHigh,
@@ -69,7 +70,9 @@ function positivePower(x: f64, y: f64): f64 {
   if (x === 1) return 1;
   if (x === 0 || x === F64_INFINITY || abs(y) > 1e20) return x > 1 === y > 0 ? F64_INFINITY : 0;
   if (y === 0.5) return sqrt(x);
-  if (trunc(y) === y && abs(y) <= 64 && x > 0.0001 && x < 10000) return integerPower(x, toI32(y));
+  if (x === 2 && trunc(y) === y && abs(y) < 1023) return twoTo(toI32(y));
+  // The second test keeps the power far from overflow and underflow.
+  if (trunc(y) === y && abs(y) * (abs(toF64(binaryExponent(x) + 52)) + 1) < 900) return integerPower(x, toI32(y));
   wideLogarithm(x);
   wideMultiply(y, 0);
   if (abs(wideHigh) > 760) return wideHigh > 0 ? F64_INFINITY : 0;

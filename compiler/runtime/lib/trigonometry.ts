@@ -1,6 +1,6 @@
 // Circular functions and their inverses, by the reductions and coefficients of Sun's fdlibm.
 
-import { charCodeAt } from "../core/index.ts";
+import { arrayPush, elementAt, flatten, newArray, stringLength } from "../core/index.ts";
 import {
   binaryExponent,
   F64_NAN,
@@ -18,7 +18,7 @@ import {
   wideSet,
   withSignOf,
 } from "./float.ts";
-import { digitValue } from "./number-parse.ts";
+import { readHex } from "./text.ts";
 
 const HALF_PI: f64 = 1.5707963267948966;
 const HALF_PI_REST: f64 = 6.123233995736766e-17;
@@ -62,12 +62,16 @@ function reduceNearAngle(x: f64): i32 {
   return toI32(n);
 }
 
+/** The same in base 2 ** 24. */
+const twoOverPiDigits: value = newArray(0);
+for (let at: i32 = 0; at < stringLength(TWO_OVER_PI); at += 6) {
+  arrayPush(twoOverPiDigits, readHex(flatten(TWO_OVER_PI), at, 6));
+}
+
 /** The digit of 2 / pi that weighs 2 ** (-24 * place). */
 function twoOverPiDigit(place: i32): i64 {
-  let digit: i32 = 0;
-  for (let i: i32 = 0; i < 6 && place > 0; i++)
-    digit = digit * 16 + digitValue(charCodeAt(TWO_OVER_PI, place * 6 - 6 + i));
-  return toI64(digit);
+  if (place <= 0) return 0;
+  return toI64(asNumber(elementAt(twoOverPiDigits, place - 1)));
 }
 
 /**
