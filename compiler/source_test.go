@@ -83,6 +83,16 @@ func TestTypeErrorsAreWarnings(t *testing.T) {
 	}
 }
 
+func TestALongBodyIsNotTypeCheckedButKeepsItsEarlyErrors(t *testing.T) {
+	long := "let n: number = \"text\";\n" + strings.Repeat("n++;\n", 1600)
+	if d := compileText("main.ts", long).Diagnostics; len(d) != 1 || !strings.Contains(d[0].Message, "Types are not checked") {
+		t.Errorf("%+v", d)
+	}
+	if r := compileText("main.ts", long+"const missing;"); !r.Refused() {
+		t.Errorf("%+v", r.Diagnostics)
+	}
+}
+
 func TestNestingLimit(t *testing.T) {
 	nested := func(open, close string, n int) string {
 		return strings.Repeat(open, n) + "x" + strings.Repeat(close, n)

@@ -68,8 +68,9 @@ func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	warnings := make([]Diagnostic, len(typeErrors))
 	for n, message := range typeErrors {
 		warnings[n] = file.diagnostic(message)
-		warnings[n].Warning = true
-		warnings[n].Message += fmt.Sprintf(" (TS%d)", message.Code)
+		if warnings[n].Warning = true; message.Code != 0 {
+			warnings[n].Message += fmt.Sprintf(" (TS%d)", message.Code)
+		}
 	}
 	return u.module, inOrder(warnings)
 }

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 
 	"unwind/compiler/ir"
@@ -15,7 +16,7 @@ import (
 // Each step can open the way for another, so they repeat until none has anything to do.
 func Simplify(r *Run) {
 	steps := []func(*ir.Func) bool{
-		foldInstrs, removeTrivialPhis, removeDeadCode, foldBranches, threadBranches, skipEmptyBlocks, mergeBlocks, mergePads,
+		foldInstrs, removeTrivialPhis, removeDeadCode, threadBranches, skipEmptyBlocks, mergeBlocks, mergePads,
 	}
 	r.each(func(f *ir.Func) {
 		for n, idle := 0, 0; idle < len(steps); n++ {
@@ -49,47 +50,76 @@ func keyOf(instr *ir.Instr) pureKey {
 	return key
 }
 
-// foldInstrs replaces each instruction whose result is known: a constant, an operand, or the result
-// of the same pure instruction earlier in the block.
-func foldInstrs(f *ir.Func) bool {
-	replacements, earlier, changed := map[*ir.Instr]*ir.Instr{}, map[pureKey]*ir.Instr{}, false
-	for _, b := range f.ReversePostorder() {
-		for _, instr := range b.Take() {
-			for n, arg := range instr.Args {
-				instr.Args[n] = ir.Resolve(replacements, arg)
-			}
-			changed = narrow(instr) || changed
-			known := ir.Fold(instr.Op, instr.Type, instr.Args...)
-			if known == nil {
-				known = identity(instr)
-			}
-			if known == nil && isShareable(instr) {
-				key := keyOf(instr)
-				if known = earlier[key]; known == nil || known.Block != b {
-					known, earlier[key] = nil, instr
-				}
-			}
-			if known == nil {
-				b.Append(instr)
-				continue
-			}
-			if replacements[instr] = known; len(instr.Targets) > 0 {
-				(&ir.Builder{Block: b}).Goto(ir.OpJump, instr.Targets[0])
-			}
-		}
-	}
-	if len(replacements) > 0 {
-		f.ReplaceUses(replacements)
-		f.Prune()
-	}
-	return changed || len(replacements) > 0
+// folder replaces each instruction whose result is known: a constant, an operand, or the result of
+// the same pure instruction earlier in the block. It folds branches as it goes, and phis see only
+// the edges that are left, so a chain of constant conditions goes in one walk.
+type folder struct {
+	replacements map[*ir.Instr]*ir.Instr
+	earlier      map[pureKey]*ir.Instr
+	passed, live []bool // by block: the walk has been there; control can still come there
+	changed      bool
 }
 
-// isShareable reports whether an earlier instruction like this one can stand in for it. Taking a
-// value's address again must stay, since that use may be all that keeps the value alive.
-func isShareable(instr *ir.Instr) bool {
-	takesAddress := instr.Op == ir.OpTrunc && instr.Args[0].Type == ir.Value
-	return instr.Op.Is(ir.Pure) && instr.Op != ir.OpPhi && !takesAddress
+func foldInstrs(f *ir.Func) bool {
+	p := &folder{
+		replacements: map[*ir.Instr]*ir.Instr{}, earlier: map[pureKey]*ir.Instr{},
+		passed: make([]bool, f.NumBlocks), live: make([]bool, f.NumBlocks),
+	}
+	for _, b := range f.ReversePostorder() {
+		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return p.leads(pred, b) }) {
+			p.block(b)
+			p.live[b.Num] = true
+		}
+		p.passed[b.Num] = true
+	}
+	f.ReplaceUses(p.replacements)
+	return pruneIf(f, p.changed)
+}
+
+// leads reports whether an edge may still be taken. One that the walk has not come to may.
+func (p *folder) leads(pred, b *ir.Block) bool {
+	return !p.passed[pred.Num] || p.live[pred.Num] && slices.Contains(pred.Succs(), b)
+}
+
+func (p *folder) block(b *ir.Block) {
+	for _, instr := range b.Take() {
+		for n, arg := range instr.Args {
+			instr.Args[n] = ir.Resolve(p.replacements, arg)
+		}
+		p.changed = narrow(instr) || foldBranch(instr) || p.changed
+		known := p.known(instr)
+		if known == nil {
+			b.Append(instr)
+			continue
+		}
+		if p.replacements[instr], p.changed = known, true; len(instr.Targets) > 0 {
+			(&ir.Builder{Block: b}).Goto(ir.OpJump, instr.Targets[0])
+		}
+	}
+}
+
+func (p *folder) known(instr *ir.Instr) (known *ir.Instr) {
+	if instr.Op == ir.OpPhi {
+		for n, arg := range instr.Args {
+			if arg == instr || !p.leads(instr.From[n], instr.Block) {
+				continue
+			}
+			if known != nil && !ir.SameValue(known, arg) || !p.passed[instr.From[n].Num] && known == nil {
+				return nil
+			}
+			known = arg
+		}
+		return known
+	}
+	if known = cmp.Or(ir.Fold(instr.Op, instr.Type, instr.Args...), identity(instr)); known != nil || !instr.Op.Is(ir.Pure) {
+		return known
+	}
+	key := keyOf(instr)
+	if known = p.earlier[key]; known != nil && known.Block == instr.Block {
+		return known
+	}
+	p.earlier[key] = instr
+	return nil
 }
 
 func isInt(value *ir.Instr, n int64) bool { return value.Op == ir.OpConst && value.Int() == n }

@@ -22,24 +22,22 @@ func pruneIf(f *ir.Func, changed bool) bool {
 	return changed
 }
 
-// foldBranches removes the edges that cannot be taken.
-func foldBranches(f *ir.Func) bool {
-	changed := false
-	for _, b := range f.Blocks {
-		switch last := b.Last(); {
-		case last.Op == ir.OpSwitch:
-			changed = foldSwitch(last) || changed
-		case last.Op != ir.OpBranch:
-		case last.Args[0].IsConstant():
-			becomeJump(last, last.Targets[1-last.Args[0].Bits])
-			changed = true
-		case last.Args[0].Op == ir.OpNot:
-			last.Args[0] = last.Args[0].Args[0]
-			slices.Reverse(last.Targets)
-			changed = true
-		}
+// foldBranch removes the edges of an instruction that cannot be taken, and a `not` before a branch.
+func foldBranch(instr *ir.Instr) bool {
+	switch {
+	case instr.Op == ir.OpSwitch:
+		return foldSwitch(instr)
+	case instr.Op != ir.OpBranch:
+		return false
+	case instr.Args[0].IsConstant():
+		becomeJump(instr, instr.Targets[1-instr.Args[0].Bits])
+		return true
+	case instr.Args[0].Op == ir.OpNot:
+		instr.Args[0] = instr.Args[0].Args[0]
+		slices.Reverse(instr.Targets)
+		return true
 	}
-	return pruneIf(f, changed)
+	return false
 }
 
 // foldSwitch drops the cases that a constant, or a phi of constants, never has.

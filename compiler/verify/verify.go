@@ -138,10 +138,13 @@ func (c *checker) isUsed(slot *ir.Slot) bool {
 	return false
 }
 
-// checkEntry checks that the call's arguments are read before anything can overwrite them.
+// checkEntry checks that the call's arguments are read before anything can overwrite them, and that
+// a coroutine starts before it suspends.
 func (c *checker) checkEntry() {
-	open := true
+	open, started := true, false
 	for _, instr := range c.instrs[len(c.f.Params):] {
+		started = started || instr.Op == ir.OpCoroStart
+		c.require(started || !instr.Op.Is(ir.Suspension), instr, "must come after `coro.start`")
 		switch {
 		case !instr.Op.Is(ir.Entry):
 			open = open && !instr.Op.Is(ir.Allocates|ir.Structured) && !instr.EndsBlock()

@@ -5,6 +5,7 @@ package tsgo
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -95,6 +96,17 @@ func programOf(file *SourceFile) *compiler.Program {
 // apart from the type errors.
 func Check(file *SourceFile) (early, typeErrors []Message) {
 	ctx, program := context.Background(), programOf(file)
+	// JavaScript gets no warnings, so it needs no narrowing either.
+	long := longBody(file.AsNode())
+	quiet := long != nil || ast.IsSourceFileJS(file)
+	if program.BindSourceFiles(); quiet {
+		dropFlow(file.AsNode())
+	}
+	if long != nil && !ast.IsSourceFileJS(file) {
+		start := Start(file.Text(), long)
+		typeErrors = append(typeErrors, Message{Start: start, End: start + 1, Text: fmt.Sprintf(
+			"Types are not checked, as one function or the top level has more than %d statements.", longestBody)})
+	}
 	reported := program.GetSemanticDiagnostics(ctx, file)
 	checker, done := program.GetTypeChecker(ctx)
 	all := append(checker.GetDiagnostics(ctx, file), file.BindDiagnostics()...)
@@ -105,11 +117,44 @@ func Check(file *SourceFile) (early, typeErrors []Message) {
 		}
 	}
 	for _, d := range reported {
-		if !isEarlyError(d) && d.Category() == diagnostics.CategoryError && !ast.IsSourceFileJS(file) {
+		if !isEarlyError(d) && d.Category() == diagnostics.CategoryError && !quiet {
 			typeErrors = append(typeErrors, messageOf(d))
 		}
 	}
 	return early, typeErrors
+}
+
+// longestBody bounds the statements of one function. Narrowing walks back through them for each
+// name, so its time grows as their square, to seconds for a few thousand.
+const longestBody = 1500
+
+// longBody returns the first statement past that limit in any function, or nil.
+func longBody(function *Node) (found *Node) {
+	count := 0
+	var visit func(*Node) bool
+	visit = func(node *Node) bool {
+		if ast.IsFunctionLike(node) {
+			found = longBody(node)
+			return found != nil
+		}
+		if ast.IsStatementButNotDeclaration(node) {
+			if count++; count > longestBody {
+				found = node
+				return true
+			}
+		}
+		return node.ForEachChild(visit)
+	}
+	function.ForEachChild(visit)
+	return found
+}
+
+// dropFlow takes away the binder's control flow graph, which no early error needs.
+func dropFlow(node *Node) bool {
+	if data := node.FlowNodeData(); data != nil {
+		data.FlowNode = nil
+	}
+	return node.ForEachChild(dropFlow)
 }
 
 // TypeAt returns the name at a byte offset and its type, or nil if no name is there.
