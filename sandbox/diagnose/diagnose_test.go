@@ -57,7 +57,7 @@ func TestCheckFindsEachFaultOfTheGallery(t *testing.T) {
 				t.Errorf("want pass %s with a function and a line, got %v", injected.Pass, fault)
 			}
 			evidence := strings.Join(fault.Details, "\n")
-			if injected.Name == "phi-dominance" && !(strings.Contains(evidence, "definition:") && strings.Contains(evidence, "path:")) {
+			if injected.Name == "phi-dominance" && (!strings.Contains(evidence, "definition:") || !strings.Contains(evidence, "path:")) {
 				t.Errorf("a dominance error shows no definition or path:\n%s", evidence)
 			}
 		})

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -34,12 +35,12 @@ var (
 )
 
 // underNode returns what Node 26 prints for a module, and whether it ran without an error.
-func underNode(t *testing.T, source string) (string, error) {
+func underNode(t *testing.T, source string, limit time.Duration) (string, error) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "--input-type=module")
+	ctx, stop := context.WithTimeout(t.Context(), limit)
+	defer stop()
+	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "--input-type=module")
 	cmd.Stdin = strings.NewReader(source)
-	limit := time.AfterFunc(10*time.Second, func() { _ = cmd.Process.Kill() }) // A reduced program may be endless.
-	defer limit.Stop()
 	output, err := cmd.Output()
 	return string(output), err
 }
@@ -58,7 +59,7 @@ func underUnwind(t *testing.T, pool *sandbox.Pool, source string, how sandbox.Ru
 func inThisProcess(t *testing.T, result *compiler.Result, how sandbox.RunRequest) (string, error) {
 	module := result.Module()
 	if module == nil {
-		return "", fmt.Errorf("it does not compile: %v %v", result.Diagnostics, result.Failure)
+		return "", errors.New(fmt.Sprint("it does not compile: ", result.Diagnostics, result.Failure))
 	}
 	if how.After != "" {
 		module = result.Stage(how.After).Module
@@ -83,7 +84,7 @@ func compareBatches(t *testing.T, s sweep, ways func(batch int) []sandbox.RunReq
 			seeds = append(seeds, *firstSeed+n)
 		}
 		source := generate.Batch(seeds, s.programSize)
-		want, err := underNode(t, source)
+		want, err := underNode(t, source, 2*time.Minute)
 		if err != nil || strings.Count(want, "\n") != len(seeds) {
 			t.Fatalf("UNWIND_NODE must name Node 26, as `make test` has it; seeds from %d gave: %v", seeds[0], err)
 		}
@@ -108,7 +109,7 @@ func smallestFailure(t *testing.T, seeds []int, size int, how sandbox.RunRequest
 	pool := newPool(t, 2*time.Second)
 	status := ""
 	differs := func(source string) bool {
-		want, err := underNode(t, source)
+		want, err := underNode(t, source, 3*time.Second) // A smaller program may be endless.
 		if err != nil {
 			return false
 		}
@@ -134,7 +135,7 @@ func smallestFailure(t *testing.T, seeds []int, size int, how sandbox.RunRequest
 			}
 			return shrink.Reject
 		})
-		want, _ := underNode(t, source)
+		want, _ := underNode(t, source, time.Minute)
 		got := underUnwind(t, pool, source, how)
 		return fmt.Sprintf("seed %d shrinks to:\n%s\nNode:   %s\nUnwind: %s%s", seed, source, want, got.Stdout, got.Stderr)
 	}
