@@ -122,6 +122,9 @@ scenario("an error keeps the last good view, marked stale", async (open) => {
   await visitor.sees(".cm-lintRange-error", /Proxy/);
   await visitor.sees(".staleness", /Stale\. The source has errors/);
   await visitor.sees(IR, /func @attempt/);
+  await visitor.pick("build");
+  await visitor.sees(IR, /try\.finally/);
+  await visitor.sees(".staleness", /Stale/);
   await visitor.type("console.log(5)");
   await visitor.lacks(".staleness");
 });

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { type DockTab, dockTab, type PaneName } from "../model/state.ts";
 import { type Choice, Tabs } from "../ui/controls.tsx";
 import { Pane } from "../ui/Pane.tsx";
+import { embedded } from "../ui/viewport.ts";
 import { Build } from "./Build.tsx";
 import { Check } from "./Check.tsx";
 import { EnginePicker, Output } from "./Output.tsx";
@@ -37,7 +38,7 @@ export function Dock({ brief }: { brief?: PaneName }): JSX.Element | null {
         label="Running"
         panel="dock-panel"
         value={dockTab.value}
-        choices={TABS}
+        choices={embedded ? TABS.filter((tab) => ["output", "step", dockTab.value].includes(tab.value)) : TABS}
         onChange={(tab) => {
           dockTab.value = tab;
         }}

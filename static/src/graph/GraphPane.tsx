@@ -29,7 +29,12 @@ async function exportGraph(format: "svg" | "dot"): Promise<void> {
 }
 
 export function FunctionPicker({ side }: { side: Side }): JSX.Element {
-  const choices = side.listing.value?.functions.map(({ name }) => ({ value: name, text: `@${name}` })) ?? [];
+  // The listing of one of LLVM's passes has only the function that it changed.
+  const others = side.stage.value?.function
+    ? side.backend.latest.value?.reply.stages.flatMap((stage) => stage.function ?? [])
+    : [];
+  const names = new Set([...(others ?? []), ...(side.listing.value?.functions.map(({ name }) => name) ?? [])]);
+  const choices = [...names].map((name) => ({ value: name, text: `@${name}` }));
   return (
     <Select label="Function" code value={side.func.value?.name ?? ""} choices={choices} onChange={chooseFunction} />
   );

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { copy, download } from "../links/files.ts";
 import { visitProgram } from "../links/session.ts";
 import { select } from "../model/actions.ts";
-import { isBackend, mainSide, type Side } from "../model/side.ts";
+import { mainSide, type Side } from "../model/side.ts";
 import { linesOf, spotOfLine } from "../model/spot.ts";
 import { diff, options, selection, target } from "../model/state.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
@@ -77,10 +77,21 @@ function Purpose(): JSX.Element {
   const [stage, previous] = [mainSide.stage.value, mainSide.previousStage.value];
   return (
     <p class="purpose">
+      {mainSide.listing.value?.language === "llvm" && (
+        <Select
+          label="Target of the LLVM IR"
+          value={target.value}
+          choices={TARGETS.map((value) => ({ value, text: `for ${ENGINE_NAMES[value]}` }))}
+          onChange={(value) => {
+            target.value = value;
+          }}
+        />
+      )}
       {stage?.purpose} {stage?.unchanged && <strong>It changed nothing here. </strong>}
       {diff.value && previous && mainSide.baseline.value && (
         <DiffSummary side={mainSide} against={previous.title ?? previous.name} />
       )}
+      {diff.value && previous && !mainSide.baseline.value && "Comparing…"}
       {diff.value && !previous && stage && <strong>No earlier stage is in this language, so there is no diff.</strong>}
     </p>
   );
@@ -161,16 +172,6 @@ export function ListingPane(): JSX.Element {
   const tools = (
     <>
       <StagePicker />
-      {isBackend(stage) && !stage.startsWith("asm/") && (
-        <Select
-          label="Target of the LLVM IR"
-          value={target.value}
-          choices={TARGETS.map((value) => ({ value, text: ENGINE_NAMES[value] }))}
-          onChange={(value) => {
-            target.value = value;
-          }}
-        />
-      )}
       <span class="spacer" />
       <Toggle state={diff} hint="Show what this pass changed (D)">
         Diff

@@ -9,7 +9,7 @@ import { holdPlace } from "./trace.ts";
 
 export function choosePass(name: string): void {
   batch(() => {
-    holdPlace();
+    if (name !== pass.value) holdPlace();
     // Without this, the function on display could change with the stage.
     func.value ||= mainSide.func.value?.name ?? "";
     pass.value = name;

@@ -20,7 +20,12 @@ export function diffRows(before: Listing, after: Listing): Row[] {
   const earlier = new Map(before.functions.map((each) => [each.name, before.lines.slice(each.start, each.end)]));
   const deadline = performance.now() + 4 * DIFF_TIME_MS;
   const compared = (old: Line[], start: number, end: number): Row[] =>
-    compareLines(old, rows.slice(start, end), Math.min(DIFF_TIME_MS, Math.max(1, deadline - performance.now())));
+    compareLines(
+      old,
+      rows.slice(start, end),
+      Math.min(DIFF_TIME_MS, Math.max(1, deadline - performance.now())),
+      after.language,
+    );
 
   let done = after.functions[0]?.start ?? rows.length;
   const head =
@@ -52,10 +57,16 @@ function essence(line: Line): string {
   return line.text.startsWith("passes ") ? "passes" : line.text.trim();
 }
 
-function compareLines(old: Line[], rows: Row[], timeout: number): Row[] {
+/** LLVM numbers its unnamed values again after every pass. */
+function essenceOfLLVM(line: Line): string {
+  return line.text.trim().replace(/%\d+\b|, align \d+/g, "");
+}
+
+function compareLines(old: Line[], rows: Row[], timeout: number, language: Listing["language"]): Row[] {
+  const keyOf = language === "llvm" ? essenceOfLLVM : essence;
   const changes = diffArrays(
-    old.map(essence),
-    rows.map((row) => essence(row.line)),
+    old.map(keyOf),
+    rows.map((row) => keyOf(row.line)),
     { timeout },
   );
   if (!changes) return [...old.map(removed), ...rows.map(added)];

@@ -1,6 +1,6 @@
 /** A side is one compile as the panes show it. There is a second while two are compared. */
 
-import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { info } from "../server/info.ts";
 import { type Answer, resource } from "../server/resource.ts";
 import type { BackendReply, Func, Listing, Program, StageSummary, Target, ViewReply } from "../server/types.ts";
@@ -63,13 +63,12 @@ export class Side {
 
   constructor(compiled: () => Program | undefined, stage: () => string, against?: Side) {
     this.view = resource<ViewRequest, ViewReply>("/view", () => requestFor(compiled(), stage()));
-    effect(() => {
-      const answer = this.view.latest.value;
-      if (!answer?.reply.listing) return;
-      this.shown.value = { ...answer, listing: answer.reply.listing };
-      const key = programKey(answer.request);
-      if (this.ownStages.peek()?.key !== key) this.ownStages.value = { key, stages: answer.reply.stages };
-    });
+    // While the source has errors, the passes of the last good program can still be walked.
+    const lastGood = resource<ViewRequest, ViewReply>("/view", () =>
+      this.view.current.value?.reply.status === "refused" ? requestFor(this.shown.value?.request, stage()) : undefined,
+    );
+    effect(() => this.show(this.view.latest.value));
+    effect(() => this.show(lastGood.current.value));
     const urgent = computed(() => isBackend(stage()) || compare.value !== undefined);
     this.backend = resource<Program & { target: Target; sizes: boolean }, BackendReply>(
       "/view/backend",
@@ -92,6 +91,16 @@ export class Side {
     this.baseline = computed(() => {
       const other = compare.value ? against?.listing.value : previous.current.value?.reply.listing;
       return diff.value && other?.language === this.listing.value?.language ? other : undefined;
+    });
+  }
+
+  private show(answer: Answer<ViewRequest, ViewReply> | undefined): void {
+    if (!answer?.reply.listing || answer.reply === this.shown.peek()?.reply) return;
+    const { listing, stages } = answer.reply;
+    const key = programKey(answer.request);
+    batch(() => {
+      this.shown.value = { ...answer, listing };
+      if (this.ownStages.peek()?.key !== key) this.ownStages.value = { key, stages };
     });
   }
 

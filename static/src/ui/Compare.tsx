@@ -32,7 +32,8 @@ function Sizes({ side }: { side: Side }): JSX.Element {
           <div key={name}>
             <dt>{name}</dt>
             <dd>
-              {size ?? "–"} {size !== undefined && other !== undefined && <small>{signed(size - other)}</small>}
+              {size ?? (side.backend.pending.value ? "…" : "–")}{" "}
+              {size !== undefined && other !== undefined && <small>{signed(size - other)}</small>}
             </dd>
           </div>
         );
