@@ -104,7 +104,8 @@ type tracer struct {
 
 // activation is a call of one of the program's functions.
 type activation struct {
-	depth int    // in the machine's frames
+	depth int // in the machine's frames
+	code  *function
 	entry string // the event of its first step
 	last  *site
 	vars  []variable
@@ -122,7 +123,11 @@ func (t *tracer) step(pc *instr, r registers) error {
 		return call.depth > depth || call.depth == depth && at.instr == nil
 	})
 	if at.instr == nil {
-		t.calls = append(t.calls, &activation{depth: depth, entry: at.event})
+		// A call that has ended may have left its depth to the runtime, as the top level does to the event loop.
+		for n := len(t.calls) - 1; n >= 0 && t.machine.functionAt(t.machine.frames[t.calls[n].depth].call) != t.calls[n].code; n-- {
+			t.calls = t.calls[:n]
+		}
+		t.calls = append(t.calls, &activation{depth: depth, code: t.machine.functionAt(pc), entry: at.event})
 		return nil
 	}
 	if len(t.trace.Steps) >= t.trace.Limit {
