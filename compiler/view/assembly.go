@@ -8,7 +8,7 @@ import (
 )
 
 // The assembly of all three targets is read from llc's own comments, which mark where functions
-// and blocks begin, name each block as the IR did, and say where Wasm's branches go.
+// and blocks begin, and name each block as the IR did.
 
 var (
 	asmBlock     = regexp.MustCompile(`^(?:(\.LBB\d+_\d+)|(?:#|//) %(bb\.\d+)):(?:\s*(?:#|//) %(\S+))?`)
@@ -16,6 +16,8 @@ var (
 	asmReference = regexp.MustCompile(`\.L(?:BB|JTI)\d+_\d+`)
 	asmComment   = regexp.MustCompile(`\s+(?:# |// ).*`)
 	wasmBranch   = regexp.MustCompile(`(?:down|up) to (label\d+)`)
+	wasmDepth    = regexp.MustCompile(`\b(\d+)\b`)
+	wasmCatch    = regexp.MustCompile(`\(catch[^)]* (\d+)\)`)
 	wasmLabel    = regexp.MustCompile(`# (label\d+):`)
 	asmNoReturn  = regexp.MustCompile(`\s(rt\.throwStackOverflow|unwind\.exit|_Unwind_(Resume|ForcedUnwind|RaiseException)|_longjmp)\b`)
 	asmEnds      = regexp.MustCompile(`^(jmpq?|b|br|br_table|retq?|return|ud2|brk|unreachable|throw|throw_ref)$`)
@@ -42,6 +44,7 @@ type assemblyReader struct {
 	sites      []CallSite
 	blocks     map[string]string // the node that holds each label
 	names      map[string]bool
+	scopes     []string // Wasm's open scopes, as keys of blocks
 	pos        Range
 	op         string // the last instruction
 	ended      bool   // control does not run on from it
@@ -105,9 +108,7 @@ func (r *assemblyReader) read(line string) {
 		r.label(asmLabel.FindStringSubmatch(line)[1])
 	case words[0] == ".loc" && len(words) > 3:
 		r.pos = r.origin.rangeAt(atoi(words[2]), atoi(words[3]))
-	case words[0] == "#" || words[0] == "//":
-		r.branches(line)
-	case words[0][0] != '.' && words[0][0] != '#':
+	case words[0][0] != '.' && words[0][0] != '#' && words[0] != "//":
 		r.instruction(line, words[0])
 	}
 }
@@ -148,13 +149,12 @@ func (r *assemblyReader) instruction(line, op string) {
 	_, operands, _ := strings.Cut(strings.TrimSpace(code), op)
 	text := strings.TrimRight(fmt.Sprintf("  %-7s %s", op, strings.TrimSpace(operands)), " ")
 	if label := wasmLabel.FindStringSubmatch(line); label != nil {
-		r.blocks[label[1]] = r.block()
 		text += " # " + label[1] + ":"
 	} else if branch := wasmBranch.FindString(line); branch != "" {
 		text += " # " + branch
 	}
 	r.add(Line{Text: text, Op: op, Pos: r.pos})
-	r.branches(line)
+	r.wasmControl(operands)
 	for _, label := range asmReference.FindAllString(code, -1) {
 		for _, entry := range r.jumpTables[label] {
 			r.edge(entry, Normal, "")
@@ -165,13 +165,29 @@ func (r *assemblyReader) instruction(line, op string) {
 	}
 }
 
-// branches adds the edges that a comment on a Wasm instruction names.
-func (r *assemblyReader) branches(line string) {
-	for _, match := range wasmBranch.FindAllStringSubmatch(line, -1) {
-		if r.op == "try_table" {
-			r.edge(match[1], Unwind, "catch")
-		} else {
-			r.edge(match[1], Normal, r.condition())
+// wasmControl follows Wasm's nested scopes, which its branches name by their depth. A branch to a
+// loop goes to its start, and one to any other scope to its end.
+func (r *assemblyReader) wasmControl(operands string) {
+	branch := func(pattern *regexp.Regexp, kind, label string) {
+		for _, match := range pattern.FindAllStringSubmatch(operands, -1) {
+			if at := len(r.scopes) - 1 - atoi(match[1]); at >= 0 {
+				r.edge(r.scopes[at], kind, label)
+			}
+		}
+	}
+	switch r.op {
+	case "br", "br_if", "br_table":
+		branch(wasmDepth, Normal, r.condition())
+	case "block", "loop", "try_table":
+		branch(wasmCatch, Unwind, "catch")
+		scope := fmt.Sprint("scope ", len(r.Lines))
+		r.scopes, r.blocks[scope] = append(r.scopes, scope), r.block()
+	case "end_block", "end_loop", "end_try_table":
+		if last := len(r.scopes) - 1; last >= 0 {
+			if r.op != "end_loop" {
+				r.blocks[r.scopes[last]] = r.block()
+			}
+			r.scopes = r.scopes[:last]
 		}
 	}
 }

@@ -83,19 +83,23 @@ func TestWasmAssembly(t *testing.T) {
 	listing := view.Assembly(`	.hidden	js.f  # -- Begin function js.f
 js.f:
 # %bb.0:        # %entry
+	block
 	try_table 	 (catch __cpp_exception 0) # 0: down to label1
-	br_table 	{0, 1}  # 0: down to label2
-                        # 1: up to label0
+	block
+	br_table 	{0, 2}  # 2: down to label1
 .LBB0_1:        # %again
-	loop            # label0:
 	end_block       # label2:
+	loop            # label0:
+	br_if 0         # 0: up to label0
+	end_loop
+	end_try_table
 	return
 .LBB0_2:        # %pad
 	end_block       # label1:
 	end_function
 .Lfunc_end0:
 `, nil, origin)
-	want := []string{"entry -> pad unwind catch", "entry -> again normal"}
+	want := []string{"entry -> pad unwind catch", "entry -> again normal", "entry -> pad normal", "again -> again normal br_if"}
 	if got := edgesOf(listing.Function("f")); !slices.Equal(got, want) {
 		t.Errorf("the edges are %q, not %q", got, want)
 	}

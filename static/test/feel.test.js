@@ -169,3 +169,17 @@ scenario("a lost server is reported, the draft survives, and the page recovers",
   await visitor.page.reload();
   assert.equal(await visitor.source(), 'console.log("offline")');
 });
+
+scenario("without LLVM it runs on the VM, and says what is missing", async (open) => {
+  await stopServer();
+  await startServer(undefined, { UNWIND_TOOLCHAIN: "none" });
+  const visitor = await open();
+  await visitor.sees(".notice.warn", /VM only.*llc/);
+  await visitor.sees(".fates", /^VM.*: exit 0$/);
+  await visitor.pick("llvm");
+  await visitor.sees(IR, /define .*@js\.half/);
+  await visitor.sees('.pass[aria-disabled="true"] .name', /^Wasm\nx86-64\nAArch64$/);
+  await visitor.page.getByLabel("Engine").selectOption("wasm");
+  await visitor.sees(".output", /needs .*llc/);
+  await visitor.lacks(".stdout");
+});

@@ -29,8 +29,9 @@ function findChromium() {
   return found;
 }
 
-export async function startServer(address = "127.0.0.1:0") {
-  server = spawn(unwind, ["serve", "--addr", address, "--database", join(scratch, "shares.db")]);
+export async function startServer(address = "127.0.0.1:0", settings = {}) {
+  const env = { ...process.env, ...settings };
+  server = spawn(unwind, ["serve", "--addr", address, "--database", join(scratch, "shares.db")], { env });
   let said = "";
   site.origin = await new Promise((resolve, reject) => {
     const listen = (chunk) => {
