@@ -90,7 +90,6 @@ function Block({ side, scene, box, rect }: BlockProps): JSX.Element {
     box.foreign && "in another function",
     box.unreachable && "unreachable",
     ...blamed.map((what) => (what === "use" ? "rejected here" : "defined here")),
-    lit.includes("current") && "▶ now",
   ].filter(Boolean);
   const name = classes(
     "node",
@@ -122,6 +121,11 @@ function Block({ side, scene, box, rect }: BlockProps): JSX.Element {
         );
       })}
       <rect class="outline" width={rect.width} height={rect.height} rx="5" />
+      {lit.includes("current") && (
+        <text class="note" x="-4" y="15">
+          ▶
+        </text>
+      )}
       {notes.length > 0 && (
         <text class="note" x={rect.width} y="-4">
           {notes.join(", ")}

@@ -23,6 +23,8 @@ export function isBackend(stage: string): boolean {
 }
 
 const BACKEND_IDLE_MS = 1200;
+/** A program of more instructions keeps LLVM busy for seconds, so its rows wait until one is chosen. */
+const MOST_MEASURED_UNASKED = 2000;
 
 const BACKEND_STAGES: StageSummary[] = [
   {
@@ -75,6 +77,7 @@ export class Side {
       () => {
         const { request, reply } = this.shown.value ?? {};
         if (!request || reply?.failure || !compiled()) return undefined;
+        if (!urgent.value && (reply?.stages.at(-1)?.instructions ?? 0) > MOST_MEASURED_UNASKED) return undefined;
         return {
           source: request.source,
           filename: request.filename,
