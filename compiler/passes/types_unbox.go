@@ -188,7 +188,7 @@ func (u *unboxer) equality(op ir.Op, a, b *ir.Instr) *ir.Instr {
 	case op != ir.OpSame && x.only(kindNumber) && y.only(kindNumber):
 		return u.Emit(ir.OpFEq, u.as(a, ir.F64), u.as(b, ir.F64))
 	case op == ir.OpLooseEq || x == 0 || y == 0:
-	case x&y == 0:
+	case x&y == 0 && (x&kindNumber == 0 || y&kindNumber == 0): // 0 and -0 are equal, but of two kinds
 		return ir.Bool(false)
 	case op == ir.OpEq && (x.only(byIdentity) || y.only(byIdentity)):
 		return u.Emit(ir.OpSame, u.as(a, ir.Value), u.as(b, ir.Value))

@@ -21,6 +21,9 @@ console.log(bits(-1), bits(2 ** 53), bits(NaN), bits(-1.9));
 function truth(x: number) { return x ? "yes" : "no"; }
 console.log(truth(NaN), truth(-0), truth(5e-324), NaN === NaN, 0 === -0, !(NaN < 1), 1e21 + 1, 0.1 + 0.2);
 
+function isZero(x: number | string) { return x === -0; }
+console.log(isZero(0), isZero("0"));
+
 // Conversions keep their order, and their handlers.
 const noisy = (name: string, value: number) => ({
   valueOf() {
