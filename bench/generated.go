@@ -28,7 +28,7 @@ func ours(name, target, eh string) func() sample {
 	result := compiler.Compile(compiler.Source{Name: name, Text: []byte(source(name))}, compiler.Options{EH: eh, Opt: 2})
 	module := result.Module()
 	if module == nil {
-		check(fmt.Errorf("%s does not compile: %v %v", name, result.Diagnostics, result.Failure))
+		check(fmt.Errorf("%s does not compile: %v %w", name, result.Diagnostics, result.Failure))
 	}
 	return func() sample {
 		var output strings.Builder

@@ -11,7 +11,9 @@ import (
 	"unwind/compiler/ir"
 )
 
-func compileText(name, text string) *Result { return Compile(Source{Name: name, Text: []byte(text)}, Options{}) }
+func compileText(name, text string) *Result {
+	return Compile(Source{Name: name, Text: []byte(text)}, Options{})
+}
 
 func TestRefusalsNameTheFeatureAndItsPlace(t *testing.T) {
 	const task = `import { go, pause } from "unwind:task"; `

@@ -28,7 +28,7 @@ func deepBracket(text string, limit int) int {
 			n++
 		case inTemplate && c == '`':
 			open = open[:len(open)-1]
-		case inTemplate && !(c == '{' && text[n-1] == '$'):
+		case inTemplate && (c != '{' || text[n-1] != '$'):
 		case c == '"' || c == '\'':
 			n = endOfString(text, n)
 		case strings.HasPrefix(text[n:], "//"):

@@ -110,7 +110,7 @@ func (c *checker) checkInstrs() {
 func (c *checker) checkSignature() {
 	f := c.f
 	for _, slot := range f.Slots {
-		if !storable(slot.Type) && !(slot.Type == ir.Token && c.isUsed(slot)) {
+		if !storable(slot.Type) && (slot.Type != ir.Token || !c.isUsed(slot)) {
 			c.report(Problem{}, "the slot $%s cannot hold a %s", slot.Name, slot.Type)
 		}
 	}
