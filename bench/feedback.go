@@ -41,7 +41,9 @@ func (b *bench) feedback() {
 		},
 		func() sample {
 			text := fresh("edit.ts")
-			return sample{elapsed: server.post("compile", map[string]any{"source": text}).elapsed, output: expected}
+			listings := server.post("compile", map[string]any{"source": text})
+			graph := server.post("view", map[string]any{"source": text, "stage": "roots", "graph": "cfg", "function": "settle"})
+			return sample{elapsed: listings.elapsed + graph.elapsed, output: expected}
 		},
 		func() sample { return server.post("run", map[string]any{"source": fresh("edit.ts"), "target": "wasm"}) },
 		func() sample { return command(b.unwind, "run", b.file("edit.ts", fresh("edit.ts"))) },
@@ -49,7 +51,7 @@ func (b *bench) feedback() {
 	inTurn(3, contestants...)
 	times := inTurn(3*b.runs, contestants...)
 	clang := median(times[0])
-	timeRow("Warm server, new program, to every pass's IR", median(times[1]), "clang++", clang, 1.0/10)
+	timeRow("Warm server, new program, to every pass's IR and a CFG", median(times[1]), "clang++", clang, 1.0/10)
 	timeRow("Warm server, new program, to output from Wasm", median(times[2]), "clang++", clang, 1.0/3)
 	timeRow("`unwind run` as a new process", median(times[3]), "clang++", clang, 1)
 

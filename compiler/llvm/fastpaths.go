@@ -233,9 +233,7 @@ func (fe *funcEmitter) attempt(fast *ll.Func, args []value.Value, gaveUp *ll.Blo
 }
 
 // isSplit reports whether a program's instruction tries a fast path first.
-func (fe *funcEmitter) isSplit(instr *ir.Instr) bool {
-	return fe.Optimized && !fe.source.Runtime && fe.library.Split[instr.Op.Info().Runtime]
-}
+func (e *emitter) isSplit(instr *ir.Instr) bool { return e.split[instr] }
 
 // fastArguments spares a computed key the test for NaN, since the fast path takes only integers.
 func (fe *funcEmitter) fastArguments(instr *ir.Instr, operands []*ir.Instr) []value.Value {
@@ -248,13 +246,21 @@ func (fe *funcEmitter) fastArguments(instr *ir.Instr, operands []*ir.Instr) []va
 	return args
 }
 
+// slowFunc declares the whole of an operation, under the name by which it is not inlined.
+func (e *emitter) slowFunc(name string) *ll.Func {
+	symbol := runtimePrefix + escape(name) + slowSuffix
+	if e.declared[symbol] == nil {
+		e.declared[symbol] = e.newFunc(symbol, e.library.Signatures[name])
+	}
+	return e.declared[symbol]
+}
+
 // splitCall emits a program's call of an operation that has a fast path.
 func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	name := instr.Op.Info().Runtime
 	symbol, signature := runtimePrefix+escape(name), fe.library.Signatures[name]
 	if fe.declared[symbol+fastSuffix] == nil {
 		fe.declared[symbol+fastSuffix] = fe.newFastFunc(symbol, signature)
-		fe.declared[symbol+slowSuffix] = fe.newFunc(symbol+slowSuffix, signature)
 	}
 	fast, l := fe.declared[symbol+fastSuffix], fe.loops.current
 	if fe.loops.next != nil {
@@ -272,7 +278,7 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	fe.moveTo(slow)
 	fe.writeRoots()
 	stack := fe.b.NewOr(fe.loadVolatile(fe.stackHome), word(fe.line(instr)))
-	slowly := fe.callInPlace(instr, fe.declared[symbol+slowSuffix], append([]value.Value{stack}, fe.valuesOf(operands)...))
+	slowly := fe.callInPlace(instr, fe.slowFunc(name), append([]value.Value{stack}, fe.valuesOf(operands)...))
 	join := func(fast, slow value.Value) value.Value {
 		return done.NewPhi(ll.NewIncoming(fast, tried), ll.NewIncoming(slow, fe.b))
 	}

@@ -17,10 +17,13 @@ func (fe *funcEmitter) instruction(instr *ir.Instr) {
 		for n, arg := range buffered {
 			fe.store(fe.value(arg), fe.fixed(uint32(abi.Args+8*n), types.I64), wordsArea)
 		}
-		if fe.isSplit(instr) {
+		switch name := instr.Op.Info().Runtime; {
+		case fe.isSplit(instr):
 			fe.splitCall(instr, args)
-		} else {
-			fe.call(instr, fe.runtimeFunc(instr.Op.Info().Runtime, len(args)), args)
+		case fe.Optimized && !fe.source.Runtime && fe.library.Split[name]:
+			fe.call(instr, fe.slowFunc(name), args)
+		default:
+			fe.call(instr, fe.runtimeFunc(name, len(args)), args)
 		}
 	case instr.Op == ir.OpCallDirect:
 		fe.used[fe.funcs[instr.Func].Name()] = true

@@ -68,8 +68,9 @@ type emitter struct {
 	funcs    map[*ir.Func]*ll.Func
 	declared map[string]*ll.Func // what another module defines, by symbol
 	wrappers map[string]*ll.Func
-	used     map[string]bool // the symbols that the current function refers to
-	splitter *splitter       // only for the runtime
+	used     map[string]bool    // the symbols that the current function refers to
+	split    map[*ir.Instr]bool // only for a program
+	splitter *splitter          // only for the runtime
 	notes    annotations
 	err      error
 }
@@ -100,10 +101,12 @@ func Program(m *ir.Module, im *image.Image, library *Library, options Options) (
 	for _, f := range m.Funcs {
 		e.define(f, Symbol(f.Name))
 	}
+	e.chooseSplits()
 	for _, f := range m.Funcs {
 		e.emitBody(f, e.funcs[f], nil)
 	}
 	e.entry()
+	e.defineHop()
 	return e.text(), e.err
 }
 

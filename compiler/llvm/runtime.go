@@ -240,7 +240,7 @@ func Support(target, eh string) (string, error) {
 
 // SupportExports returns the symbols of the Wasm support code that a program's module may refer to.
 func SupportExports(eh string) []string {
-	symbols := []string{"unwind.prepare", "unwind.exit", "unwind.write", "unwind.grow", "__stack_pointer"}
+	symbols := []string{"unwind.prepare", "unwind.exit", "unwind.write", "unwind.grow", HopExport, "__stack_pointer"}
 	switch eh {
 	case ir.EHTable:
 		return append(symbols, "__cpp_exception")

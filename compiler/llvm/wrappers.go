@@ -1,8 +1,6 @@
 package llvm
 
 import (
-	"slices"
-
 	ll "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
 	"github.com/llir/llvm/ir/enum"
@@ -19,7 +17,22 @@ import (
 // wazero's compiler puts locals back to what they were when the try was entered, and leaves stale
 // handlers when a catch jumps past an enclosing try_table.
 
-// WasmHandlerDepth is what each active wrapper adds to the call depth. wazero keeps a copy of the
+// wazero also copies its whole stack at each try, and never shrinks that stack: it grows with each
+// catch and with each deep recursion. So a wrapper reaches its try through a hop, which a host may
+// run on a new stack. In a self-contained module the hop is a plain call.
+
+// The import by which a wrapper hops, and the runtime's export that the host then calls with the
+// same argument.
+const (
+	HopModule = "unwind"
+	HopImport = "hop"
+	HopExport = "unwind.enter"
+
+	hopSymbol = "unwind.hop"
+	hopWords  = abi.EngineArea + 0x100 // a wrapper's arguments, and then its result
+)
+
+// WasmHandlerDepth is what each active wrapper adds to the call depth. wazero keeps a copy of a
 // stack for each, so they must run out much sooner than calls do.
 const WasmHandlerDepth = 12
 
@@ -41,33 +54,56 @@ func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value) value
 
 // wrapper defines a wrapper. With no direct callee, its last parameter is the one to call.
 func (e *emitter) wrapper(name string, result types.Type, paramTypes []types.Type, direct *ll.Func) *ll.Func {
-	var params []*ll.Param
+	outer, inner := e.module.NewFunc(name, result), e.module.NewFunc(name+".body", types.Void)
+	for _, fn := range []*ll.Func{outer, inner} {
+		fn.Linkage, fn.FuncAttrs = enum.LinkageInternal, []ll.FuncAttribute{enum.FuncAttrNoInline}
+	}
+	before, after := outer.NewBlock("entry"), inner.NewBlock("entry")
+	if hopWords+8*len(paramTypes) > codeTable {
+		e.fail("%s has too many parameters", name)
+	}
 	var args []value.Value
 	for n, t := range paramTypes {
-		params = append(params, ll.NewParam("", t))
-		args = append(args, params[n])
+		param, place := ll.NewParam("", t), e.fixed(uint32(hopWords+8*n), t)
+		outer.Params, outer.Sig.Params = append(outer.Params, param), append(outer.Sig.Params, t)
+		before.NewStore(param, place)
+		args = append(args, after.NewLoad(t, place))
 	}
-	fn := e.module.NewFunc(name, result, params...)
-	fn.Linkage, fn.FuncAttrs = enum.LinkageInternal, []ll.FuncAttribute{enum.FuncAttrNoInline}
 	var callee value.Value = direct
 	if direct == nil {
 		callee, args = args[len(args)-1], args[:len(args)-1]
 	}
-	entry := fn.NewBlock("entry")
-	args[0] = entry.NewAdd(args[0], i64(WasmHandlerDepth<<image.DepthShift))
+	args[0] = after.NewAdd(args[0], i64(WasmHandlerDepth<<image.DepthShift))
+	e.callExternal(before, hopSymbol, types.Void, []value.Value{inner},
+		ll.AttrPair{Key: "wasm-import-module", Value: HopModule}, ll.AttrPair{Key: "wasm-import-name", Value: HopImport})
 
 	catch := e.catchWithTable
 	if e.strategy() == ir.EHSjLj {
 		catch = e.catchWithSetjmp
 	}
-	returned, normal, caught := catch(fn, callee, slices.Clip(args))
+	returned, normal, caught := catch(inner, callee, args)
 	if result == types.Void {
-		returned = nil
+		before.NewRet(nil)
+	} else {
+		normal.NewStore(returned, e.fixed(hopWords, result))
+		before.NewRet(before.NewLoad(result, e.fixed(hopWords, result)))
 	}
-	normal.NewRet(returned)
+	normal.NewRet(nil)
 	caught.NewStore(i32(1), e.fixed(abi.ExnPending, types.I32))
-	returnZero(caught, result)
-	return fn
+	caught.NewRet(nil)
+	return outer
+}
+
+// defineHop gives a self-contained module the hop that it would otherwise import.
+func (e *emitter) defineHop() {
+	if !e.wasm() || e.OmitData || e.strategy() == ir.EHCheck {
+		return
+	}
+	delete(e.declared, hopSymbol)
+	body := ll.NewParam("body", types.NewPointer(types.NewFunc(types.Void)))
+	b := e.module.NewFunc(hopSymbol, types.Void, body).NewBlock("entry")
+	b.NewCall(body)
+	b.NewRet(nil)
 }
 
 func (e *emitter) catchWithTable(fn *ll.Func, callee value.Value, args []value.Value) (returned value.Value, normal, caught *ll.Block) {

@@ -137,6 +137,16 @@ func TestTooManyHandlersOnWasmAreARangeError(t *testing.T) {
 	}
 }
 
+func TestAnExitPassesThroughHandlersOnWasm(t *testing.T) {
+	const source = "const all = [() => process.exit(7)]; try { all.forEach((f) => { try { f(); } finally { console.log(1); } }); } catch {}"
+	for _, eh := range []string{ir.EHSjLj, ir.EHTable} {
+		m := compile(t, "main.js", source, compiler.Options{EH: eh}).Module()
+		if got := run(t, m, engine.Config{Target: engine.Wasm}); got != (outcome{status: 7}) {
+			t.Errorf("%s: got %+v", eh, got)
+		}
+	}
+}
+
 func TestMemoryLimit(t *testing.T) {
 	m := compile(t, "main.js", "const all = []; for (;;) all.push(new Array(1000).fill(0));", compiler.Options{}).Module()
 	for _, target := range engine.Targets() {

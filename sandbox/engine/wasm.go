@@ -28,8 +28,10 @@ func newWazero(ctx context.Context, cache wazero.CompilationCache) (wazero.Runti
 		config = config.WithCompilationCache(cache)
 	}
 	r := wazero.NewRuntimeWithConfig(ctx, config)
-	_, err := wasi_snapshot_preview1.Instantiate(ctx, r)
-	return r, err
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, r); err != nil {
+		return nil, err
+	}
+	return r, provideHop(ctx, r)
 }
 
 func inParallel(ctx context.Context) context.Context {
@@ -115,7 +117,7 @@ func runSplit(ctx context.Context, m *ir.Module, c Config) (int, error) {
 	if !env.Memory().Write(program.Data.Address, program.Data.Data) {
 		return 0, fmt.Errorf("there is no memory for the program's %d bytes of data", len(program.Data.Data))
 	}
-	return c.start(ctx, module.ExportedFunction(program.Entry))
+	return c.start(withStacks(ctx, env), module.ExportedFunction(program.Entry))
 }
 
 func (c Config) start(ctx context.Context, entry api.Function) (int, error) {

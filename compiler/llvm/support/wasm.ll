@@ -23,6 +23,12 @@ define void @_start() {
   unreachable
 }
 
+; The host's way back in after a hop.
+define void @unwind.enter(ptr %body) {
+  call void %body()
+  ret void
+}
+
 define void @unwind.prepare(i32 %end) nounwind {
 entry:
   %grown = call i1 @unwind.grow(i32 %end)
