@@ -212,7 +212,7 @@ export function assignArrayLength(array: value, v: value): void {
   setArrayLength(array, length);
 }
 
-export function setArrayLength(array: value, length: f64): void {
+function setArrayLength(array: value, length: f64): void {
   const bits = opToInt32(length);
   if (unsignedToF64(bits) !== length) throwRangeError("Invalid array length");
   if (hasFlag(array, OBJECT_FROZEN_LENGTH)) throwReadOnly(array, "length");

@@ -250,10 +250,6 @@ export function opNewSpread(f: value, newTarget: value, list: value, text: ptr):
   return opNew(f, newTarget, spreadArguments(list), text);
 }
 
-export function construct(f: value, list: value, newTarget: value): value {
-  return opNewSpread(f, newTarget, list, 0);
-}
-
 /** @inline */
 export function opCreateThis(newTarget: value): value {
   const known = cellAt(newTarget, FUNCTION_INSTANCE_SHAPE);

@@ -54,11 +54,11 @@ import {
 } from "./index.ts";
 
 export const PENDING = 0;
-export const FULFILLED = 1;
+const FULFILLED = 1;
 export const REJECTED = 2;
 const PROMISE_SIZE = OBJECT_SLOTS + 8;
 
-export const promisePrototype = newPrototype(objectPrototype);
+const promisePrototype = newPrototype(objectPrototype);
 const promiseShape = instanceShape(KIND_PROMISE, promisePrototype, 1);
 
 /** @inline */

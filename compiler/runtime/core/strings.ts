@@ -250,7 +250,7 @@ export function newBuilder(): value {
 }
 
 /** @inline */
-export function builderLength(builder: value): i32 {
+function builderLength(builder: value): i32 {
   return loadI32(builder, BUILDER_LENGTH);
 }
 

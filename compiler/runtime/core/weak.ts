@@ -113,7 +113,7 @@ export function releaseKeptObjects(): void {
   keptObjects = hole;
 }
 
-export function weakRefTarget(ref: value): value {
+function weakRefTarget(ref: value): value {
   const target = loadValue(entryAt(tableOf(ref), 0), ENTRY_KEY);
   return isHole(target) ? undefined : target;
 }
