@@ -73,7 +73,7 @@ func (t *translator) runtimeOp(instr *ir.Instr) {
 		t.emit(opStore64, t.inRegister(t.operand(arg)), zeroReg, constant(uint64(abi.Args+8*n)))
 	}
 	args := t.operands(values)
-	if instr.Op == ir.OpClosure && t.chains != nil {
+	if instr.Op == ir.OpClosure && len(t.chains[instr.Func]) > 0 {
 		args[1] = t.innermostEnv()
 	}
 	t.callRuntime(instr.Op, t.regs[instr.Num], args...)

@@ -14,26 +14,34 @@ type scope struct {
 	env    reg
 }
 
-// scopeChains finds the scopes around each function's closure instruction, outermost first.
+// scopeChains finds the scopes around each function's closure instruction, outermost first. A
+// function that uses none of them has none, so that its closure keeps nothing alive.
 func scopeChains(m *ir.Module) map[*ir.Func][]*ir.Layout {
 	chains := map[*ir.Func][]*ir.Layout{}
-	var visit func(b *ir.Block, chain []*ir.Layout)
-	visit = func(b *ir.Block, chain []*ir.Layout) {
+	// visit returns the index of the outermost scope that the code uses.
+	var visit func(b *ir.Block, chain []*ir.Layout) int
+	visit = func(b *ir.Block, chain []*ir.Layout) int {
+		outermost := len(chain)
 		for _, instr := range b.Instrs {
 			inner := chain
 			switch instr.Op {
 			case ir.OpScope:
 				inner = append(slices.Clip(chain), instr.Layout)
+			case ir.OpSharedLoad, ir.OpSharedStore:
+				outermost = min(outermost, slices.Index(chain, instr.Field.Layout))
 			case ir.OpClosure:
 				if _, seen := chains[instr.Func]; !seen {
-					chains[instr.Func] = chain
-					visit(instr.Func.Entry(), chain)
+					chains[instr.Func] = nil
+					if used := visit(instr.Func.Entry(), chain); used < len(chain) {
+						chains[instr.Func], outermost = chain, min(outermost, used)
+					}
 				}
 			}
 			for _, region := range instr.Regions {
-				visit(region, inner)
+				outermost = min(outermost, visit(region, inner))
 			}
 		}
+		return outermost
 	}
 	visit(m.Func(ir.MainName).Entry(), nil)
 	return chains

@@ -149,10 +149,10 @@ func longBody(function *Node) (found *Node) {
 	return found
 }
 
-// dropFlow takes away the binder's control flow graph, which no early error needs.
+// dropFlow cuts each node off from the binder's control flow graph, which no early error needs.
 func dropFlow(node *Node) bool {
-	if data := node.FlowNodeData(); data != nil {
-		data.FlowNode = nil
+	if data := node.FlowNodeData(); data != nil && data.FlowNode != nil {
+		data.FlowNode = &ast.FlowNode{Flags: ast.FlowFlagsStart}
 	}
 	return node.ForEachChild(dropFlow)
 }
