@@ -42,6 +42,7 @@ func TestRefusalsNameTheFeatureAndItsPlace(t *testing.T) {
 		`function f(a) { let ‸a; }`:               "already been declared",
 		"// @ts-nocheck\n‸break;":                 "break",
 		`const ‸a;`:                               "must be initialized",
+		`let async; for (‸async of []);`:          "for (async of",
 		`‸return;`:                                "only allowed in a function",
 		`function f() { ‸await 1; }`:              "async function",
 		`‸f() = 1;`:                               "can be assigned",

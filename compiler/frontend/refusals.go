@@ -66,6 +66,8 @@ func (r *resolver) checkStatement(node *ts.Node) {
 		}
 		if node.AsForInOrOfStatement().AwaitModifier != nil {
 			r.checkAwait(node, "'for await'")
+		} else if node.Kind == ts.KindForOfStatement && r.file.textOf(node.Initializer()) == "async" {
+			r.refuse(node.Initializer(), "'for (async of' is not allowed, as it could start an arrow function.")
 		}
 	case ts.KindExportDeclaration:
 		r.checkExport(node)
