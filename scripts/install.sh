@@ -147,6 +147,8 @@ install_clang() {
 
 install_linter() {
   if have golangci-lint && [[ $(golangci-lint version --short) == "$GOLANGCI" ]]; then return; fi
+  # conda-forge's build does not know its own version.
+  if have golangci-lint && compgen -G "$tools/golangci/conda-meta/golangci-lint-$GOLANGCI-*" >/dev/null; then return; fi
   if conda_install "$tools/golangci" "golangci-lint=$GOLANGCI"; then
     link_tool "$tools/golangci/bin/golangci-lint" golangci-lint
   else
