@@ -119,6 +119,9 @@ func TestEveryWayOutOfNestedTry(t *testing.T) {
 	source := compiler.Source{Name: "chosen.js", Text: []byte(chosenExits())}
 	want := underNode(t, source)
 	for _, options := range variants() {
+		if options.Opt != 0 && !*sweep {
+			continue
+		}
 		m := compile(t, source, options).Module()
 		expect(t, m, engine.Config{Target: engine.X86}, want)
 		if *sweep {
@@ -128,7 +131,7 @@ func TestEveryWayOutOfNestedTry(t *testing.T) {
 			expect(t, m, engine.Config{Target: engine.VM}, want)
 		}
 		// On wazero, table and sjlj take minutes over a quarter of a million throws.
-		if options.EH == "check" && (*sweep || options.Opt == 0) {
+		if options.EH == "check" {
 			expect(t, m, engine.Config{Target: engine.Wasm}, want)
 		}
 	}

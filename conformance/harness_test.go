@@ -64,13 +64,17 @@ func variants() []compiler.Options {
 	return all
 }
 
-// someVariants returns all the variants in a sweep, and otherwise one, which n picks.
+// someVariants returns all the variants in a sweep, and otherwise one, which n picks. Only one in
+// five is at -O2, where LLVM takes ten times as long.
 func someVariants(n int) []compiler.Options {
 	all := variants()
 	if *sweep {
 		return all
 	}
-	return all[n%len(all):][:1]
+	if n%5 == 0 {
+		all = all[6:]
+	}
+	return all[n%6:][:1]
 }
 
 func compile(t *testing.T, source compiler.Source, options compiler.Options) *compiler.Result {

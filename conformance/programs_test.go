@@ -50,7 +50,7 @@ func TestCompiledEngines(t *testing.T) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
 			for number, target := range []string{engine.Wasm, engine.X86, engine.ARM} {
-				for _, options := range someVariants(n + 4*number) {
+				for _, options := range someVariants(n + number) {
 					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target}, p.want)
 				}
 			}
@@ -69,7 +69,7 @@ func TestUnderCollectorStress(t *testing.T) {
 			if *sweep {
 				targets = engine.Targets()
 			}
-			for _, options := range someVariants(n + 1) {
+			for _, options := range someVariants(n + 3) {
 				if *sweep && (options.Opt != 0 || options.Finally != "dispatch") {
 					continue
 				}

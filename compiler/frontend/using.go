@@ -31,12 +31,20 @@ const (
 	awaitDone
 )
 
-func (l *lowerer) startDisposal(s *scope) {
-	if l.disposal = nil; s.awaits && s.resources > 1 {
-		d := &disposal{l.f.NewSlot("awaits", ir.I32)}
+func disposalOf(s *scope) *disposal {
+	if s.awaits && s.resources > 1 {
+		return &disposal{}
+	}
+	return nil
+}
+
+// startDisposal comes before the scope's first resource. The scope's own start would be too soon,
+// as a generator's parameters share it, and they are bound before it can await.
+func (l *lowerer) startDisposal(d *disposal) {
+	if d != nil && d.awaits == nil {
+		d.awaits = l.f.NewSlot("awaits", ir.I32)
 		l.Store(d.awaits, ir.Int32(awaitNotNeeded))
 		l.always(func() { l.payAwait(d) })
-		l.disposal = d
 	}
 }
 
@@ -56,6 +64,7 @@ func (l *lowerer) payAwait(d *disposal) {
 // acquire lowers one `using` or `await using`.
 func (l *lowerer) acquire(b *binding, resource *ir.Instr, async bool) {
 	d := l.disposal
+	l.startDisposal(d)
 	method := l.Emit(ir.OpDisposer, resource, ir.Bool(async)).Named(b.name + ".dispose")
 	l.write(b, resource)
 	if !async {

@@ -21,7 +21,7 @@ func (l *lowerer) enter(s *scope, endsRegion bool, body func()) {
 	run := func() {
 		outer := l.disposal
 		l.startVariables(s)
-		l.startDisposal(s)
+		l.disposal = disposalOf(s)
 		body()
 		l.disposal = outer
 	}

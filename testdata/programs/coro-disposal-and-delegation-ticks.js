@@ -24,6 +24,8 @@ await timed("not reached", async (note) => { using a = sync(note); if (a) return
 await timed("throws at once", async () => { await using a = throwing; });
 await timed("null, throws", async () => { await using a = null, b = throwing; });
 await timed("in a loop", async (note) => { for (await using a of [slow(note), null]) note("body"); });
+async function* holds(note) { await using a = null; using b = sync(note); await using c = null; yield; }
+await timed("in a generator", async (note) => { for await (const x of holds(note)) break; await holds(note).return(); });
 
 async function* inner(note) { try { yield 1; yield 2; } finally { note("inner"); } return 3; }
 async function* outer(source, note) { try { return yield* source; } finally { note("outer"); } }
