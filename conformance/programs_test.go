@@ -44,12 +44,17 @@ func checkRoundTrip(t *testing.T, m *ir.Module) {
 	}
 }
 
-// TestCompiledEngines gives each program each target, and spreads the options over the programs.
+// TestCompiledEngines gives each program two targets, and spreads the options over the programs.
+// TestUnderCollectorStress gives it the third.
 func TestCompiledEngines(t *testing.T) {
 	for n, p := range programs(t) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
-			for number, target := range []string{engine.Wasm, engine.X86, engine.ARM} {
+			targets := []string{engine.Wasm, engine.ARM}
+			if *sweep {
+				targets = append(targets, engine.X86)
+			}
+			for number, target := range targets {
 				for _, options := range someVariants(n + number) {
 					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target}, p.want)
 				}
