@@ -1,7 +1,10 @@
 // Package abi holds the numbers that the compiler, the runtime and every engine agree on: how a
-// value is boxed, where things are in memory, and the layout of the few cells that generated
-// code reads without calling the runtime. docs/runtime.md explains them.
+// value is boxed, where things are in memory, and the layout of environments and coroutine frames.
+// docs/runtime.md explains them. The layout of all other cells is the runtime's own, in
+// compiler/runtime/heap/layout.ts.
 package abi
+
+//go:generate go test -run TestTheRuntimesSideIsCurrent -update
 
 import "math"
 
@@ -65,8 +68,6 @@ const (
 	DescStringSlots = 8  // where the interned string constants go, one value each
 	DescStringTexts = 12 // the address of each constant's text
 	DescStringCount = 16
-	DescCachesStart = 20 // inline caches, which start as zeros
-	DescCachesEnd   = 24
 	DescMain        = 28 // the function info of the module's top level
 	DescFlags       = 32
 	DescFilename    = 36 // a text

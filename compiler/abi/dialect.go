@@ -1,17 +1,15 @@
+// Code generated from compiler/abi/abi.go by "go generate ./compiler/abi". DO NOT EDIT.
+
 package abi
 
 // Constants returns the numbers that the runtime's dialect sees as predefined names.
 func Constants() map[string]int64 {
 	return map[string]int64{
-		"TAG_UNDEFINED":       TagUndefined,
-		"TAG_NULL":            TagNull,
 		"TAG_BOOLEAN":         TagBoolean,
-		"TAG_HOLE":            TagHole,
 		"TAG_STRING":          TagString,
 		"TAG_SYMBOL":          TagSymbol,
 		"TAG_OBJECT":          TagObject,
 		"TAG_CELL":            TagCell,
-		"EXN_PENDING":         ExnPending,
 		"EXN_LINE":            ExnLine,
 		"EXN_VALUE":           ExnValue,
 		"EXN_ORIGIN":          ExnOrigin,
@@ -26,26 +24,22 @@ func Constants() map[string]int64 {
 		"DESC_STRING_SLOTS":   DescStringSlots,
 		"DESC_STRING_TEXTS":   DescStringTexts,
 		"DESC_STRING_COUNT":   DescStringCount,
-		"DESC_CACHES_START":   DescCachesStart,
-		"DESC_CACHES_END":     DescCachesEnd,
 		"DESC_MAIN":           DescMain,
 		"DESC_FLAGS":          DescFlags,
 		"DESC_FILENAME":       DescFilename,
 		"DESC_SOURCE":         DescSource,
 		"DESC_END":            DescEnd,
 		"DESC_MEMORY_LIMIT":   DescMemoryLimit,
-		"DESC_SIZE":           DescSize,
 		"DESC_FLAG_GC_STRESS": DescFlagGCStress,
 		"TEXT_LENGTH":         TextLength,
 		"TEXT_UNITS":          TextUnits,
+		"CACHE_SIZE":          CacheSize,
 		"INFO_CODE":           InfoCode,
 		"INFO_FLAGS":          InfoFlags,
 		"INFO_LENGTH":         InfoLength,
 		"INFO_NAME":           InfoName,
-		"INFO_SIZE":           InfoSize,
 		"FUNC_CONSTRUCTOR":    FuncConstructor,
 		"FUNC_CLASS":          FuncClass,
-		"FUNC_DERIVED":        FuncDerived,
 		"FUNC_GENERATOR":      FuncGenerator,
 		"FUNC_ASYNC":          FuncAsync,
 		"FUNC_NEW_TARGET":     FuncNewTarget,
@@ -66,7 +60,5 @@ func Constants() map[string]int64 {
 		"RESUME_RETURN":       ResumeReturn,
 		"EXIT_REFUSED":        ExitRefused,
 		"EXIT_LIMIT":          ExitLimit,
-		"MAX_DEPTH":           MaxDepth,
-		"CACHE_SIZE":          CacheSize,
 	}
 }

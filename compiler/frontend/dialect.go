@@ -99,7 +99,7 @@ func (u *unit) declareMachineFunctions() {
 		fn, f := u.functions[b.node], u.module.NewFunc(b.name)
 		fn.ir, u.pending = f, append(u.pending, fn)
 		f.Attrs, f.Pos, f.Result = ir.Machine|ir.Direct, b.file.pos(b.node), machineType(b.node.Type())
-		for _, word := range strings.Fields(b.file.Text[b.node.Pos():ts.Start(b.file.Text, b.node)]) {
+		for _, word := range commentWords(b) {
 			f.Attrs |= tags[word]
 		}
 		for _, param := range b.node.Parameters() {

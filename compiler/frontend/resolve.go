@@ -153,6 +153,9 @@ func (r *resolver) visitName(node *ts.Node) {
 	if b.kind == bindImport {
 		r.checkImportedValue(node, b)
 	}
+	if r.dialect != nil {
+		r.checkDirection(node, b)
+	}
 	r.touch(b)
 	r.uses[node] = &use{binding: b, from: r.fn, offset: node.Pos()}
 	r.allUses = append(r.allUses, r.uses[node])

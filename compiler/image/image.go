@@ -69,8 +69,6 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 		im.caches[instr] = im.here() + uint32(n*abi.CacheSize)
 	}
 	im.End = im.here() + uint32(len(cached)*abi.CacheSize)
-	im.describe(abi.DescCachesStart, im.here())
-	im.describe(abi.DescCachesEnd, im.End)
 	im.describe(abi.DescEnd, im.End)
 	im.describe(abi.DescMain, im.infos[main])
 	im.describe(abi.DescMemoryLimit, uint32(min(cmp.Or(settings.MemoryLimit, DefaultMemoryLimit), MemoryEnd)))

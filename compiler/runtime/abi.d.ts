@@ -1,67 +1,85 @@
-// The numbers of package abi, which the compiler predefines. That package explains them.
+// Code generated from compiler/abi/abi.go by "go generate ./compiler/abi". DO NOT EDIT.
 
-declare const TAG_UNDEFINED: i32;
-declare const TAG_NULL: i32;
 declare const TAG_BOOLEAN: i32;
-declare const TAG_HOLE: i32;
+/** this tag and those above it carry the address of a cell */
 declare const TAG_STRING: i32;
 declare const TAG_SYMBOL: i32;
 declare const TAG_OBJECT: i32;
+/** a cell that programs never see, such as an environment */
 declare const TAG_CELL: i32;
-declare const EXN_PENDING: i32;
+/** i32: the source line of the last throw that was not a rethrow */
 declare const EXN_LINE: i32;
+/** value: the exception in flight; whoever catches it clears it */
 declare const EXN_VALUE: i32;
+/** value: what was thrown at ExnLine; not a root, so only compare it */
 declare const EXN_ORIGIN: i32;
 declare const ARGS: i32;
 declare const MAX_ARGS: i32;
+/** grows up, to RuntimeData */
 declare const SHADOW_STACK: i32;
+/** the runtime's descriptor, globals, constants and caches */
 declare const RUNTIME_DATA: i32;
+/** the cells that the runtime makes before its snapshot */
 declare const STATIC_HEAP: i32;
 declare const PROGRAM_DATA: i32;
+/** value globals and string slots: 8-byte words that the collector marks */
 declare const DESC_ROOTS_START: i32;
 declare const DESC_ROOTS_END: i32;
+/** where the interned string constants go, one value each */
 declare const DESC_STRING_SLOTS: i32;
+/** the address of each constant's text */
 declare const DESC_STRING_TEXTS: i32;
 declare const DESC_STRING_COUNT: i32;
-declare const DESC_CACHES_START: i32;
-declare const DESC_CACHES_END: i32;
+/** the function info of the module's top level */
 declare const DESC_MAIN: i32;
 declare const DESC_FLAGS: i32;
+/** a text */
 declare const DESC_FILENAME: i32;
+/** a text, which is empty for IR input */
 declare const DESC_SOURCE: i32;
+/** the first address after the module's data */
 declare const DESC_END: i32;
+/** bytes of heap */
 declare const DESC_MEMORY_LIMIT: i32;
-declare const DESC_SIZE: i32;
 declare const DESC_FLAG_GC_STRESS: i32;
 declare const TEXT_LENGTH: i32;
 declare const TEXT_UNITS: i32;
+declare const CACHE_SIZE: i32;
+/** a code id, which is the same on every engine */
 declare const INFO_CODE: i32;
 declare const INFO_FLAGS: i32;
 declare const INFO_LENGTH: i32;
+/** the address of the string slot that holds the name */
 declare const INFO_NAME: i32;
-declare const INFO_SIZE: i32;
+/** `new` may call it */
 declare const FUNC_CONSTRUCTOR: i32;
+/** it makes its own `this`, and only `new` may call it */
 declare const FUNC_CLASS: i32;
-declare const FUNC_DERIVED: i32;
 declare const FUNC_GENERATOR: i32;
 declare const FUNC_ASYNC: i32;
+/** it runs `new.target` on entry */
 declare const FUNC_NEW_TARGET: i32;
+/** the console shows this class as a function */
 declare const FUNC_MIXIN: i32;
 declare const ENV_PARENT: i32;
 declare const ENV_FIELDS: i32;
+/** i32: resume point << 2 | a Suspend kind */
 declare const FRAME_STATE: i32;
+/** i32: the code id of the resume function */
 declare const FRAME_CODE: i32;
+/** value: in a task, the caller's frame */
 declare const FRAME_PARENT: i32;
+/** value: in a task, what replaces the callee's result, or a hole */
 declare const FRAME_RESULT: i32;
 declare const FRAME_FIELDS: i32;
 declare const SUSPEND_DONE: i32;
 declare const SUSPEND_YIELD: i32;
+/** also a task's suspension */
 declare const SUSPEND_AWAIT: i32;
+/** yield*: the value is already an iterator result */
 declare const SUSPEND_DELEGATE: i32;
 declare const RESUME_NEXT: i32;
 declare const RESUME_THROW: i32;
 declare const RESUME_RETURN: i32;
 declare const EXIT_REFUSED: i32;
 declare const EXIT_LIMIT: i32;
-declare const MAX_DEPTH: i32;
-declare const CACHE_SIZE: i32;

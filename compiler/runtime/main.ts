@@ -1,6 +1,99 @@
-// The runtime's top level: it makes the built-in objects, once, before the snapshot is taken.
+// The runtime's files, in the order in which their top levels run. That happens once, before the
+// snapshot is taken, and makes the built-in objects.
+//
+// The files share one namespace, so they need no imports. A file may use the names of its own folder
+// and of the folders before it. The build refuses a name from a later folder, unless its comment
+// has the tag @upcall.
 
-import { listMissing } from "./core/index.ts";
-import "./lib/index.ts";
+// heap: cells, the allocator, the collector, strings and hash tables.
+import "./heap/layout.ts";
+import "./heap/values.ts";
+import "./heap/allocator.ts";
+import "./heap/collector.ts";
+import "./heap/strings.ts";
+import "./heap/intern.ts";
+import "./heap/table.ts";
+import "./heap/symbols.ts";
+import "./heap/output.ts";
+
+// objects: shapes, properties, functions, conversions and errors.
+import "./objects/shapes.ts";
+import "./objects/objects.ts";
+import "./objects/arrays.ts";
+import "./objects/properties.ts";
+import "./objects/caches.ts";
+import "./objects/keys.ts";
+import "./objects/functions.ts";
+import "./objects/classes.ts";
+import "./objects/conversions.ts";
+import "./objects/operators.ts";
+import "./objects/errors.ts";
+import "./objects/intrinsics.ts";
+import "./objects/bound.ts";
+import "./objects/missing.ts";
+
+// iteration: iterators, generators, collections and disposal.
+import "./iteration/iteration.ts";
+import "./iteration/generators.ts";
+import "./iteration/iterators.ts";
+import "./iteration/collections.ts";
+import "./iteration/set-algebra.ts";
+import "./iteration/weak.ts";
+import "./iteration/disposal.ts";
+
+// async: jobs, promises, async functions, tasks and timers.
+import "./async/jobs.ts";
+import "./async/promises.ts";
+import "./async/promise-statics.ts";
+import "./async/coroutines.ts";
+import "./async/async-generators.ts";
+import "./async/async-iteration.ts";
+import "./async/tasks.ts";
+import "./async/timers.ts";
+
+// lib: the rest of the standard library.
+import "./lib/program.ts";
+import "./lib/common.ts";
+import "./lib/error.ts";
+import "./lib/stack.ts";
+import "./lib/float.ts";
+import "./lib/bignum.ts";
+import "./lib/number-parse.ts";
+import "./lib/text.ts";
+import "./lib/object.ts";
+import "./lib/symbol.ts";
+import "./lib/digits.ts";
+import "./lib/number-print.ts";
+import "./lib/locale.ts";
+import "./lib/number.ts";
+import "./lib/exponential.ts";
+import "./lib/power.ts";
+import "./lib/trigonometry.ts";
+import "./lib/math.ts";
+import "./lib/unicode.ts";
+import "./lib/collation.ts";
+import "./lib/string.ts";
+import "./lib/string-search.ts";
+import "./lib/array-like.ts";
+import "./lib/array.ts";
+import "./lib/array-change.ts";
+import "./lib/array-callback.ts";
+import "./lib/sort.ts";
+import "./lib/iterator.ts";
+import "./lib/disposable.ts";
+import "./lib/console-table.ts";
+import "./lib/inspect-text.ts";
+import "./lib/process.ts";
+import "./lib/console.ts";
+import "./lib/inspect.ts";
+import "./lib/inspect-heading.ts";
+import "./lib/json-stringify.ts";
+import "./lib/json-parse.ts";
+import "./lib/encoding.ts";
+import "./lib/clone.ts";
+
+// run: the entry points that the engines call.
+import "./run/preview.ts";
+import "./run/run.ts";
 
 listMissing(embed("missing.txt"));

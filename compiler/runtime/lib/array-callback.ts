@@ -1,21 +1,5 @@
 // Array's methods that call a function for each element.
 
-import {
-  arrayPrototype,
-  call3,
-  call4,
-  defineMethods,
-  isArray,
-  isHole,
-  isUndefined,
-  lengthOf,
-  opTruthy,
-  requireCallable,
-  throwTypeError,
-  toInteger,
-} from "../core/index.ts";
-import { createElement, elementOrHole, elementOrUndefined, speciesArray, thisArrayLike } from "./array-like.ts";
-
 const VISIT_FOR_EACH = 0;
 const VISIT_MAP = 1;
 const VISIT_FILTER = 2;

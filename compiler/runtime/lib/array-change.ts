@@ -1,37 +1,7 @@
 // Array's methods that change their receiver.
 
-import {
-  arrayLength,
-  arrayPrototype,
-  arrayPush,
-  defineMethods,
-  denseLength,
-  dropFirstElement,
-  elementAt,
-  inheritsElements,
-  isFastArray,
-  isHole,
-  lengthOf,
-  opRest,
-  setElementAt,
-} from "../core/index.ts";
-import { removedCount } from "./array.ts";
-import {
-  checkGrownLength,
-  copyElements,
-  elementOrHole,
-  elementOrUndefined,
-  moveElements,
-  replaceElements,
-  speciesArray,
-  thisArrayLike,
-  writeElement,
-  writeLength,
-} from "./array-like.ts";
-import { clampTo, dropLastElement, lastElement, relativeIndex } from "./common.ts";
-
 /** Removes the first or last element. */
-export function removeEnd(list: value, first: boolean): value {
+function removeEnd(list: value, first: boolean): value {
   const length = lengthOf(list);
   if (length === 0) {
     writeLength(list, 0);

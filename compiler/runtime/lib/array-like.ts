@@ -1,44 +1,13 @@
 // The steps that Array's methods share. Each works on any array-like, and goes straight to the elements
 // of a plain array. A hole stands for an element that is absent.
 
-import {
-  arrayLength,
-  arrayPrototype,
-  arrayPush,
-  createDataProperty,
-  denseLength,
-  elementAt,
-  elementsOf,
-  getProperty,
-  hasProperty,
-  isArray,
-  isConstructor,
-  isFastArray,
-  isHole,
-  isNullish,
-  isObject,
-  isUndefined,
-  newArrayOfLength,
-  objectPrototype,
-  prototypeOf,
-  resizeArray,
-  setElementAt,
-  symSpecies,
-  throwTypeError,
-  toKey,
-  toObject,
-} from "../core/index.ts";
-import { arrayConstructor } from "./array.ts";
-import { deleteOrThrow, hasOwnKey } from "./common.ts";
-import { LARGEST_SAFE } from "./float.ts";
-
-export function thisArrayLike(self: value, method: value): value {
+function thisArrayLike(self: value, method: value): value {
   if (isObject(self)) return self;
   if (isNullish(self)) throwTypeError(`Array.prototype.${method} called on null or undefined`);
   return toObject(self);
 }
 
-export function elementOrHole(list: value, index: f64): value {
+function elementOrHole(list: value, index: f64): value {
   if (isFastArray(list) && index < toF64(denseLength(list))) {
     const item = elementAt(list, toI32(index));
     if (!isHole(item)) return item;
@@ -47,36 +16,36 @@ export function elementOrHole(list: value, index: f64): value {
   return hasProperty(list, key) ? getProperty(list, key) : hole;
 }
 
-export function elementOrUndefined(list: value, index: f64): value {
+function elementOrUndefined(list: value, index: f64): value {
   const item = elementOrHole(list, index);
   return isHole(item) ? undefined : item;
 }
 
 /** Assigns an element, or deletes it for a hole. */
-export function writeElement(list: value, index: f64, item: value): void {
+function writeElement(list: value, index: f64, item: value): void {
   if (isHole(item)) deleteOrThrow(list, index);
   else list[index] = item;
 }
 
 /** Makes an element of a result, without calling a setter. It does nothing for a hole. */
-export function createElement(list: value, index: f64, item: value): void {
+function createElement(list: value, index: f64, item: value): void {
   if (isHole(item)) return;
   if (!isFastArray(list) || index > toF64(denseLength(list))) createDataProperty(list, toKey(index), item);
   else if (toI32(index) === denseLength(list)) arrayPush(list, item);
   else setElementAt(list, toI32(index), item);
 }
 
-export function writeLength(list: value, length: f64): void {
+function writeLength(list: value, length: f64): void {
   if (!isFastArray(list) || length > toF64(denseLength(list))) list.length = length;
   else if (length < toF64(denseLength(list))) resizeArray(list, toI32(length));
 }
 
-export function checkGrownLength(length: f64): void {
+function checkGrownLength(length: f64): void {
   if (length > LARGEST_SAFE) throwTypeError("Invalid array length");
 }
 
 /** Whether elements can be moved as bytes: a hole would not show an inherited element. */
-export function isMovableArray(list: value): boolean {
+function isMovableArray(list: value): boolean {
   return isFastArray(list) && sameBits(prototypeOf(list), arrayPrototype) && !prototypesHaveElements();
 }
 
@@ -85,7 +54,7 @@ function prototypesHaveElements(): boolean {
 }
 
 /** Moves so many elements within a list. The ranges may overlap. */
-export function moveElements(list: value, from: f64, to: f64, count: f64, backward: boolean): void {
+function moveElements(list: value, from: f64, to: f64, count: f64, backward: boolean): void {
   const end: f64 = count + (from > to ? from : to);
   if (count > 0 && isMovableArray(list) && end <= toF64(denseLength(list))) {
     memCopy(elementsOf(list) + 8 * toI32(to), elementsOf(list) + 8 * toI32(from), 8 * toI32(count));
@@ -98,7 +67,7 @@ export function moveElements(list: value, from: f64, to: f64, count: f64, backwa
 }
 
 /** Replaces so many elements at a position by the items of a dense array, and returns the new length. */
-export function replaceElements(list: value, length: f64, start: f64, removed: f64, items: value): f64 {
+function replaceElements(list: value, length: f64, start: f64, removed: f64, items: value): f64 {
   const added: i32 = isUndefined(items) ? 0 : denseLength(items);
   const growth = toF64(added) - removed;
   const plain = isMovableArray(list) && arrayLength(list) === length;
@@ -112,7 +81,7 @@ export function replaceElements(list: value, length: f64, start: f64, removed: f
 }
 
 /** Copies a range to a position in a result. If `dense`, an absent element becomes undefined. */
-export function copyElements(to: value, at: f64, from: value, start: f64, end: f64, dense: boolean): void {
+function copyElements(to: value, at: f64, from: value, start: f64, end: f64, dense: boolean): void {
   const whole = !dense && start < end && isMovableArray(from) && end <= arrayLength(from);
   if (
     whole &&
@@ -136,7 +105,7 @@ function hasHoles(list: value, from: i32, to: i32): boolean {
 }
 
 /** The result of a method, made by the constructor that the receiver's class asks for. */
-export function speciesArray(original: value, length: f64): value {
+function speciesArray(original: value, length: f64): value {
   let maker = isArray(original) ? original.constructor : undefined;
   if (isObject(maker)) maker = maker[symSpecies] ?? undefined;
   if (isUndefined(maker) || sameBits(maker, arrayConstructor)) return newArrayOfLength(length);

@@ -1,65 +1,6 @@
 // Array, and its methods that copy or read without a callback.
 
-import {
-  appendString,
-  apply,
-  arrayPrototype,
-  arrayPush,
-  CONFIGURABLE,
-  call0,
-  call2,
-  defineConstructor,
-  defineMethods,
-  defineOwn,
-  defineSpecies,
-  denseLength,
-  describe,
-  elementAt,
-  finishBuilder,
-  getMethod,
-  isArray,
-  isCallable,
-  isConstructor,
-  isHole,
-  isNullish,
-  isObject,
-  isUndefined,
-  lengthOf,
-  newArray,
-  newArrayOfLength,
-  newBuilder,
-  newObject,
-  openIterator,
-  opRest,
-  opTruthy,
-  prototypeFor,
-  requireCallable,
-  sameValueZero,
-  setPrototype,
-  symAsyncIterator,
-  symIterator,
-  throwRangeError,
-  toInteger,
-  toObject,
-  toStringValue,
-} from "../core/index.ts";
-import {
-  checkGrownLength,
-  copyElements,
-  createElement,
-  elementOrHole,
-  elementOrUndefined,
-  speciesArray,
-  thisArrayLike,
-  writeLength,
-} from "./array-like.ts";
-import { clampTo, dropLastElement, positionInList, relativeIndex } from "./common.ts";
-import { F64_INFINITY } from "./float.ts";
-import { taggedText } from "./object.ts";
-import { symIsConcatSpreadable, symUnscopables } from "./symbol.ts";
-import { splitText } from "./text.ts";
-
-export const arrayConstructor: value = defineConstructor(
+const arrayConstructor: value = defineConstructor(
   "Array",
   function (first: value): value {
     const sized = argumentCount() === 1 && isNumber(first);
@@ -186,7 +127,7 @@ function searchElements(list: value, wanted: value, from: f64, to: f64, step: f6
 }
 
 /** How many elements splice removes, which depends on how many arguments it was given. */
-export function removedCount(given: i32, count: value, available: f64): f64 {
+function removedCount(given: i32, count: value, available: f64): f64 {
   if (given < 2) return given === 0 ? 0 : available;
   return clampTo(toInteger(count), available);
 }

@@ -1,14 +1,11 @@
 // Unsigned integers of up to 8,000 bits, for exact conversion between doubles and decimal digits.
 // Each is a count followed by 32-bit limbs, least first, in scratch memory that no program code interrupts.
 
-import { BYTES_DATA, maxI32, newBytes } from "../core/index.ts";
-import { scaleByTwo, twoTo } from "./float.ts";
-
 const BIG_BYTES = 1024;
 const numberScratch: value = newBytes(8 * BIG_BYTES);
 
 /** One of the eight areas of scratch memory. */
-export function scratchArea(n: i32): ptr {
+function scratchArea(n: i32): ptr {
   return address(numberScratch) + BYTES_DATA + n * BIG_BYTES;
 }
 
@@ -23,12 +20,12 @@ function bigAppend(big: ptr, top: i64): void {
   }
 }
 
-export function bigSet(big: ptr, n: i64): void {
+function bigSet(big: ptr, n: i64): void {
   storeI32(big, 0, 0);
   bigAppend(big, n);
 }
 
-export function bigMultiplyAdd(big: ptr, factor: i32, addend: i32): void {
+function bigMultiplyAdd(big: ptr, factor: i32, addend: i32): void {
   let carry: i64 = addend;
   for (let i: i32 = 1; i <= loadI32(big, 0); i++) {
     carry += zeroExtend(loadI32(big, 4 * i)) * toI64(factor);
@@ -39,24 +36,24 @@ export function bigMultiplyAdd(big: ptr, factor: i32, addend: i32): void {
 }
 
 /** Multiplies by 2 ** twos * 10 ** tens. A negative power counts as zero. */
-export function bigScale(big: ptr, twos: i32, tens: i32): void {
+function bigScale(big: ptr, twos: i32, tens: i32): void {
   for (let n: i32 = twos; n > 0; n -= 30) bigMultiplyAdd(big, toI32(twoTo(n < 30 ? n : 30)), 0);
   for (let n: i32 = tens; n > 0; n -= 9) bigMultiplyAdd(big, toI32(tenTo(n < 9 ? n : 9)), 0);
 }
 
 /** 10 ** n, which is exact up to n = 22. */
-export function tenTo(n: i32): f64 {
+function tenTo(n: i32): f64 {
   let power: f64 = 1;
   for (let i: i32 = 0; i < n; i++) power *= 10;
   return power;
 }
 
-export function bigBitLength(big: ptr): i32 {
+function bigBitLength(big: ptr): i32 {
   const count = loadI32(big, 0);
   return count === 0 ? count : 32 * count - leadingZeros(loadI32(big, 4 * count));
 }
 
-export function bigCompare(a: ptr, b: ptr): i32 {
+function bigCompare(a: ptr, b: ptr): i32 {
   if (loadI32(a, 0) !== loadI32(b, 0)) return loadI32(a, 0) - loadI32(b, 0);
   for (let at: i32 = 4 * loadI32(a, 0); at > 0; at -= 4) {
     if (loadI32(a, at) !== loadI32(b, at)) return unsignedLess(loadI32(a, at), loadI32(b, at)) ? -1 : 1;
@@ -65,7 +62,7 @@ export function bigCompare(a: ptr, b: ptr): i32 {
 }
 
 /** Sets `sum` to a + sign * b, which must not be negative. */
-export function bigAdd(sum: ptr, a: ptr, sign: i32, b: ptr): void {
+function bigAdd(sum: ptr, a: ptr, sign: i32, b: ptr): void {
   const count: i32 = 1 + maxI32(loadI32(a, 0), loadI32(b, 0));
   let carry: i64 = 0;
   let used: i32 = 0;
@@ -79,14 +76,14 @@ export function bigAdd(sum: ptr, a: ptr, sign: i32, b: ptr): void {
 }
 
 /** Leaves the remainder in `rest` and returns the quotient, which must be small. */
-export function bigDivide(rest: ptr, divisor: ptr): i32 {
+function bigDivide(rest: ptr, divisor: ptr): i32 {
   let quotient: i32 = 0;
   for (; bigCompare(rest, divisor) >= 0; quotient++) bigAdd(rest, rest, -1, divisor);
   return quotient;
 }
 
 /** The double nearest to a positive ratio. It spoils both operands. */
-export function bigRatio(top: ptr, bottom: ptr): f64 {
+function bigRatio(top: ptr, bottom: ptr): f64 {
   let exponent: i32 = bigBitLength(top) - bigBitLength(bottom);
   bigScale(top, -exponent, 0);
   bigScale(bottom, exponent, 0);

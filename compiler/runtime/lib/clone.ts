@@ -1,57 +1,5 @@
 // structuredClone.
 
-import {
-  arrayLength,
-  collectionEntries,
-  createDataProperty,
-  defineOwn,
-  denseLength,
-  describe,
-  elementAt,
-  errorPrototype,
-  evalErrorPrototype,
-  getProperty,
-  globalObject,
-  HIDDEN,
-  hasKind,
-  isArray,
-  isObject,
-  isSymbol,
-  isUndefined,
-  KIND_ERROR,
-  KIND_MAP,
-  KIND_OBJECT,
-  KIND_SET,
-  KIND_SYMBOL,
-  newArrayOfLength,
-  newError,
-  newObject,
-  PLAIN,
-  rangeErrorPrototype,
-  referenceErrorPrototype,
-  refuse,
-  slotOf,
-  syntaxErrorPrototype,
-  throwTypeError,
-  toObject,
-  toStringValue,
-  typeErrorPrototype,
-  uriErrorPrototype,
-} from "../core/index.ts";
-import {
-  defineValues,
-  enumerableKeys,
-  hasOwnKey,
-  isPrimitiveWrapper,
-  newPlainMap,
-  newPlainSet,
-  ownData,
-  plainMapGet,
-  plainMapSet,
-  plainSetAdd,
-} from "./common.ts";
-import { throwWebError } from "./error.ts";
-
 const clonedErrorPrototypes: value = newObject(null);
 for (const prototype of [
   evalErrorPrototype,

@@ -1,24 +1,6 @@
 // localeCompare in Unicode's root order, for the Latin, Greek and Cyrillic letters and everyday signs.
 // A weight holds the letter from bit 12, the accent in bits 4 to 11 and the case in bits 0 to 3.
 
-import {
-  arrayPush,
-  denseLength,
-  describeQuoted,
-  elementAt,
-  flatten,
-  maxI32,
-  minI32,
-  newArray,
-  refuse,
-  stringLength,
-  unitAt,
-} from "../core/index.ts";
-import { checkedOptions, checkLocale } from "./locale.ts";
-import { isDigitUnit } from "./number-parse.ts";
-import { afterCodePoint, peekCodePoint, peekUnit } from "./text.ts";
-import { codePointName, decomposeInto, normalizeText, tableField, tableRow } from "./unicode.ts";
-
 /** Rows of a character and its weights. */
 const COLLATION_TABLE: value = embed("unicode/collation.txt");
 /** Locales that keep the root order for what the table holds. */
@@ -104,7 +86,7 @@ function compareWeights(a: value, b: value, mask: i32): i32 {
   }
 }
 
-export function collate(left: value, right: value, locale: value, given: value): i32 {
+function collate(left: value, right: value, locale: value, given: value): i32 {
   checkLocale(locale, ROOT_ORDER_LOCALES, "localeCompare");
   const { numeric, sensitivity = "variant" } = checkedOptions(given, " numeric sensitivity ", "localeCompare");
   const accents = sensitivity === "variant" || sensitivity === "accent";

@@ -1,106 +1,66 @@
 // Small steps that many built-ins share.
 
-import {
-  ACCESSOR,
-  call1,
-  call2,
-  defineGlobal,
-  defineMethods,
-  defineOwn,
-  defineTag,
-  deleteProperty,
-  denseLength,
-  describe,
-  elementAt,
-  hasKind,
-  isBoolean,
-  isNull,
-  isObject,
-  isString,
-  isSymbol,
-  isUndefined,
-  KEYS_ENUMERABLE,
-  KEYS_STRINGS,
-  KIND_BOOLEAN,
-  KIND_LIBRARY,
-  KIND_NUMBER,
-  KIND_OBJECT,
-  KIND_STRING,
-  KIND_SYMBOL,
-  ownFlags,
-  ownKeys,
-  ownValue,
-  prototypeFor,
-  prototypeOf,
-  resizeArray,
-  slotOf,
-  throwTypeError,
-  toInteger,
-  toKey,
-  wrapPrimitive,
-} from "../core/index.ts";
-
-export const KIND_ITERATOR_HELPER: i32 = KIND_LIBRARY;
-export const KIND_ITERATOR_WRAPPER: i32 = KIND_LIBRARY + 1;
-export const KIND_DISPOSABLE_STACK: i32 = KIND_LIBRARY + 2;
-export const KIND_ASYNC_DISPOSABLE_STACK: i32 = KIND_LIBRARY + 3;
-export const KIND_RAW_JSON: i32 = KIND_LIBRARY + 4;
+const KIND_ITERATOR_HELPER: i32 = KIND_LIBRARY;
+const KIND_ITERATOR_WRAPPER: i32 = KIND_LIBRARY + 1;
+const KIND_DISPOSABLE_STACK: i32 = KIND_LIBRARY + 2;
+const KIND_ASYNC_DISPOSABLE_STACK: i32 = KIND_LIBRARY + 3;
+const KIND_RAW_JSON: i32 = KIND_LIBRARY + 4;
 
 /** x held between 0 and a limit. It is never a negative zero. */
-export function clampTo(x: f64, limit: f64): f64 {
+function clampTo(x: f64, limit: f64): f64 {
   if (x <= 0) return 0;
   return x < limit ? x : limit;
 }
 
 /** A position that counts from the end if it is negative, held within a length. */
-export function relativeIndex(position: value, length: f64, absent: f64): f64 {
+function relativeIndex(position: value, length: f64, absent: f64): f64 {
   if (isUndefined(position)) return absent;
   const index = toInteger(position);
   return clampTo(index < 0 ? index + length : index, length);
 }
 
-export function lastElement(list: value): value {
+function lastElement(list: value): value {
   return elementAt(list, denseLength(list) - 1);
 }
 
-export function dropLastElement(list: value): void {
+function dropLastElement(list: value): void {
   resizeArray(list, denseLength(list) - 1);
 }
 
 /** Where a dense array holds a value, or -1. */
-export function positionInList(list: value, wanted: value): i32 {
+function positionInList(list: value, wanted: value): i32 {
   for (let i: i32 = 0; i < denseLength(list); i++) if (elementAt(list, i) === wanted) return i;
   return -1;
 }
 
-export function hasOwnKey(object: value, key: value): boolean {
+function hasOwnKey(object: value, key: value): boolean {
   return ownFlags(object, key) >= 0;
 }
 
 /** The value of an own data property, or undefined. It runs no program code. */
-export function ownData(object: value, key: value): value {
+function ownData(object: value, key: value): value {
   const flags = ownFlags(object, key);
   return flags >= 0 && (flags & ACCESSOR) === 0 ? ownValue(object, key) : undefined;
 }
 
-export function enumerableKeys(object: value): value {
+function enumerableKeys(object: value): value {
   return ownKeys(object, KEYS_STRINGS | KEYS_ENUMERABLE);
 }
 
-export function inheritsFrom(v: value, prototype: value): boolean {
+function inheritsFrom(v: value, prototype: value): boolean {
   if (!isObject(v)) return false;
   for (let at = prototypeOf(v); !isNull(at); at = prototypeOf(at)) if (sameBits(at, prototype)) return true;
   return false;
 }
 
-export function deleteOrThrow(object: value, key: value): void {
+function deleteOrThrow(object: value, key: value): void {
   if (!deleteProperty(object, toKey(key))) {
     throwTypeError(`Cannot delete property '${describe(key)}' of ${describe(object)}`);
   }
 }
 
 /** Copies each property of `source` to `target` with the given attributes. */
-export function defineValues(target: value, source: value, flags: i32): void {
+function defineValues(target: value, source: value, flags: i32): void {
   const keys = ownKeys(source, KEYS_STRINGS);
   for (let i: i32 = 0; i < denseLength(keys); i++) {
     defineOwn(target, elementAt(keys, i), ownValue(source, elementAt(keys, i)), flags);
@@ -108,7 +68,7 @@ export function defineValues(target: value, source: value, flags: i32): void {
 }
 
 /** Makes a global such as Math: a plain object with a tag. */
-export function defineNamespace(name: value, methods: value): value {
+function defineNamespace(name: value, methods: value): value {
   const object = {};
   defineMethods(object, methods);
   defineTag(object, name);
@@ -117,7 +77,7 @@ export function defineNamespace(name: value, methods: value): value {
 }
 
 /** The primitive that a method of Number, String, Boolean or Symbol was called on. */
-export function thisPrimitive(self: value, kind: i32, type: value, method: value): value {
+function thisPrimitive(self: value, kind: i32, type: value, method: value): value {
   const primitive = hasKind(self, kind) ? slotOf(self, 0) : self;
   if (wrapperKind(primitive) !== kind) throwTypeError(`${type}.prototype.${method} requires that 'this' be a ${type}`);
   return primitive;
@@ -131,12 +91,12 @@ function wrapperKind(v: value): i32 {
   return isBoolean(v) ? KIND_BOOLEAN : KIND_OBJECT;
 }
 
-export function isPrimitiveWrapper(v: value): boolean {
+function isPrimitiveWrapper(v: value): boolean {
   return hasKind(v, KIND_NUMBER) || hasKind(v, KIND_STRING) || hasKind(v, KIND_BOOLEAN) || hasKind(v, KIND_SYMBOL);
 }
 
 /** What Number, String or Boolean gives: the primitive when called, and a wrapper for `new`. */
-export function primitiveOrWrapper(primitive: value, newTarget: value, prototype: value): value {
+function primitiveOrWrapper(primitive: value, newTarget: value, prototype: value): value {
   return isUndefined(newTarget) ? primitive : wrapPrimitive(primitive, prototypeFor(newTarget, prototype));
 }
 
@@ -147,22 +107,22 @@ const originalSetAdd: value = Set.prototype.add;
 const OriginalMap: value = Map;
 const OriginalSet: value = Set;
 
-export function newPlainMap(): value {
+function newPlainMap(): value {
   return new OriginalMap();
 }
 
-export function newPlainSet(): value {
+function newPlainSet(): value {
   return new OriginalSet();
 }
 
-export function plainMapGet(map: value, key: value): value {
+function plainMapGet(map: value, key: value): value {
   return call1(originalMapGet, map, key);
 }
 
-export function plainMapSet(map: value, key: value, v: value): void {
+function plainMapSet(map: value, key: value, v: value): void {
   call2(originalMapSet, map, key, v);
 }
 
-export function plainSetAdd(set: value, v: value): void {
+function plainSetAdd(set: value, v: value): void {
   call1(originalSetAdd, set, v);
 }

@@ -1,36 +1,5 @@
 // console.table. A column is a list of its heading and its cells, with holes where a row has nothing.
 
-import {
-  arrayPush,
-  collectionEntries,
-  denseLength,
-  elementAt,
-  getProperty,
-  hasKind,
-  ITERATE_ENTRIES,
-  ITERATE_KEYS,
-  integerToString,
-  isArray,
-  isCallable,
-  isObject,
-  isUndefined,
-  iteratorEntries,
-  iteratorMode,
-  KIND_MAP,
-  KIND_MAP_ITERATOR,
-  KIND_SET,
-  keyToValue,
-  maxI32,
-  newArray,
-  newObject,
-  toKey,
-} from "../core/index.ts";
-import { enumerableKeys, hasOwnKey, lastElement } from "./common.ts";
-import { F64_INFINITY } from "./float.ts";
-import { inspectWith, isCollectionIterator } from "./inspect.ts";
-import { fillText, joinTexts } from "./text.ts";
-import { displayWidth } from "./unicode.ts";
-
 function cellText(v: value): value {
   const crowded = isObject(v) && !isCallable(v) && !isArray(v) && denseLength(enumerableKeys(v)) > 2;
   return inspectWith(v, { depth: crowded ? -1 : 0, maxArrayLength: 3, breakLength: F64_INFINITY });
@@ -77,7 +46,7 @@ function propertyColumns(data: value, chosen: value): value {
   return columns;
 }
 
-export function tableText(data: value, chosen: value): value {
+function tableText(data: value, chosen: value): value {
   const collection = hasKind(data, KIND_MAP) || hasKind(data, KIND_SET) || isCollectionIterator(data);
   const columns = collection ? collectionColumns(data) : propertyColumns(data, chosen);
   const height: i32 = columns[0].length;

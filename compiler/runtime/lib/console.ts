@@ -1,48 +1,5 @@
 // The console, and its format specifiers.
 
-import {
-  appendString,
-  appendUnit,
-  apply,
-  defineGlobal,
-  defineTag,
-  denseLength,
-  elementAt,
-  finishBuilder,
-  flatten,
-  isArray,
-  isCallable,
-  isNull,
-  isObject,
-  isString,
-  isSymbol,
-  isUndefined,
-  maxI32,
-  newBuilder,
-  newObject,
-  prototypeOf,
-  readClock,
-  substring,
-  symToPrimitive,
-  toNumber,
-  unitString,
-  writeText,
-} from "../core/index.ts";
-import { removeEnd } from "./array-change.ts";
-import { copyElements } from "./array-like.ts";
-import { ownData } from "./common.ts";
-import { tableText } from "./console-table.ts";
-import { inspectValue, inspectWith, isBuiltinPrototype } from "./inspect.ts";
-import { signedNumberText } from "./inspect-text.ts";
-import { stringifyJson } from "./json-stringify.ts";
-import { fixedText } from "./number.ts";
-import { parseLeadingFloat, parseLeadingInteger, stringToNumber } from "./number-parse.ts";
-import { numberToString } from "./number-print.ts";
-import { standardError, standardOutput, throwArgumentType } from "./process.ts";
-import { captureStack } from "./stack.ts";
-import { stringOfValue } from "./string.ts";
-import { fillText, findText, holdsUnit, indentLines, peekUnit, textFrom } from "./text.ts";
-
 let groupIndentation: i32 = 0;
 const consoleCounts: value = newObject(null);
 const consoleTimers: value = newObject(null);
@@ -144,7 +101,7 @@ function openGroup(heading: value): void {
   groupIndentation += 2;
 }
 
-export const consoleObject: value = {
+const consoleObject: value = {
   log: (...list: value[]) => printLine(standardOutput, formatArguments(list)),
   info: (...list: value[]) => printLine(standardOutput, formatArguments(list)),
   debug: (...list: value[]) => printLine(standardOutput, formatArguments(list)),

@@ -1,22 +1,10 @@
 // The decimal digits of a double that is finite and not negative. Each function leaves the number as
 // 0.DIGITS * 10 ** decimalPoint. Zero has no digits and a point of 1.
 
-import {
-  bigAdd,
-  bigBitLength,
-  bigCompare,
-  bigDivide,
-  bigMultiplyAdd,
-  bigScale,
-  bigSet,
-  scratchArea,
-} from "./bignum.ts";
-import { binaryExponent, F64_MIN_NORMAL, LARGEST_SAFE, significandOf } from "./float.ts";
+let digitCount: i32 = 0;
+let decimalPoint: i32 = 0;
 
-export let digitCount: i32 = 0;
-export let decimalPoint: i32 = 0;
-
-export function decimalDigit(i: i32): i32 {
+function decimalDigit(i: i32): i32 {
   return i >= 0 && i < digitCount ? loadU8(scratchArea(4), i) : 0;
 }
 
@@ -42,7 +30,7 @@ function setIntegerDigits(n: i64): void {
 }
 
 /** The fewest digits that read back as x, and of those the nearest. */
-export function shortestDigits(x: f64): void {
+function shortestDigits(x: f64): void {
   if (x <= LARGEST_SAFE && trunc(x) === x) setIntegerDigits(toI64(x));
   else if (!tryFifteenDigits(x)) {
     if (x > 0.03125 && x < 1e15) shortestInOneWord(x);
@@ -130,7 +118,7 @@ function shortestInBignums(x: f64): void {
 }
 
 /** The exact value rounded half up, to so many digits after the point if `fixed`, and else in all. */
-export function roundedDigits(x: f64, count: i32, fixed: boolean): void {
+function roundedDigits(x: f64, count: i32, fixed: boolean): void {
   const rest = scratchArea(0);
   const unit = scratchArea(1);
   startRatio(x, rest, unit);
@@ -147,7 +135,7 @@ export function roundedDigits(x: f64, count: i32, fixed: boolean): void {
 }
 
 /** Keeps so many digits, rounding half up. */
-export function roundDigits(count: i32): void {
+function roundDigits(count: i32): void {
   const up = decimalDigit(count) >= 5;
   if (count < digitCount) digitCount = count < 0 ? 0 : count;
   if (up) {
@@ -161,6 +149,6 @@ export function roundDigits(count: i32): void {
 }
 
 /** Multiplies the digits by a power of ten. */
-export function shiftDecimalPoint(places: i32): void {
+function shiftDecimalPoint(places: i32): void {
   if (digitCount > 0) decimalPoint += places;
 }

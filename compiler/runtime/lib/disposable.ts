@@ -1,35 +1,6 @@
 // DisposableStack and AsyncDisposableStack. The one slot of each is a list of resources and their
 // dispose methods in turn, or undefined once the stack is disposed.
 
-import {
-  arrayPush,
-  call0,
-  checkReceiver,
-  defineConstructor,
-  defineMethods,
-  defineOwn,
-  defineTag,
-  denseLength,
-  elementAt,
-  HIDDEN,
-  isUndefined,
-  newArray,
-  newInstance,
-  opDisposer,
-  opSuppress,
-  prototypeFor,
-  referenceErrorPrototype,
-  requireCallable,
-  setElementAt,
-  setSlot,
-  slotOf,
-  symAsyncDispose,
-  symDispose,
-  throwError,
-  throwTypeError,
-} from "../core/index.ts";
-import { KIND_ASYNC_DISPOSABLE_STACK, KIND_DISPOSABLE_STACK } from "./common.ts";
-
 function stackClassName(kind: i32): value {
   return kind === KIND_DISPOSABLE_STACK ? "DisposableStack" : "AsyncDisposableStack";
 }

@@ -1,35 +1,5 @@
 // The global functions that encode and decode text: URIs, escape and base 64.
 
-import {
-  appendString,
-  appendUnit,
-  defineMethods,
-  finishBuilder,
-  globalObject,
-  maxI32,
-  newBuilder,
-  PLAIN,
-  stringLength,
-  throwError,
-  unitAt,
-  uriErrorPrototype,
-} from "../core/index.ts";
-import { defineValues } from "./common.ts";
-import { throwWebError } from "./error.ts";
-import { digitValue } from "./number-parse.ts";
-import {
-  afterCodePoint,
-  appendCodePoint,
-  flatText,
-  hexText,
-  holdsUnit,
-  isSurrogateCode,
-  peekCodePoint,
-  peekUnit,
-  positionOfUnit,
-  readHex,
-} from "./text.ts";
-
 const URI_MARKS = "-_.!~*'()";
 const URI_RESERVED = ";/?:@&=+$,#";
 const BASE64_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -39,7 +9,7 @@ function throwMalformedUri(): never {
 }
 
 /** How many bytes follow the first in a code point's UTF-8. */
-export function trailingByteCount(code: i32): i32 {
+function trailingByteCount(code: i32): i32 {
   return toI32(code >= 0x80) + toI32(code >= 0x800) + toI32(code >= 0x10000);
 }
 

@@ -1,39 +1,5 @@
 // The Error classes.
 
-import {
-  aggregateErrorPrototype,
-  concat,
-  defineConstructor,
-  defineMethods,
-  defineOwn,
-  describe,
-  errorPrototype,
-  evalErrorPrototype,
-  HIDDEN,
-  hasKind,
-  isObject,
-  isUndefined,
-  iterableToArray,
-  KIND_ERROR,
-  newError,
-  newObject,
-  prototypeFor,
-  rangeErrorPrototype,
-  referenceErrorPrototype,
-  refuse,
-  setFunctionName,
-  setPrototype,
-  suppressedErrorPrototype,
-  syntaxErrorPrototype,
-  throwError,
-  throwTypeError,
-  toStringValue,
-  typeErrorPrototype,
-  uriErrorPrototype,
-} from "../core/index.ts";
-import { defineValues } from "./common.ts";
-import { captureStack } from "./stack.ts";
-
 /** Makes the instance of an error class, with its message and cause. */
 function constructError(newTarget: value, fallback: value, message: value, options: value): value {
   const error = newError(prototypeFor(newTarget, fallback), isUndefined(message) ? undefined : toStringValue(message));
@@ -48,7 +14,7 @@ function simpleErrorConstructor(prototype: value): value {
 }
 
 /** What Error.prototype.toString gives. */
-export function errorHeadline(error: value): value {
+function errorHeadline(error: value): value {
   const { name: givenName = "Error" } = error;
   const name = toStringValue(givenName);
   const { message: givenMessage = "" } = error;
@@ -104,7 +70,7 @@ defineMethods(errorPrototype, {
 });
 
 /** Throws what stands for a DOMException. The class itself is not a global here. */
-export function throwWebError(name: value, code: i32, message: value): never {
+function throwWebError(name: value, code: i32, message: value): never {
   const prototype = newObject(errorPrototype);
   const maker = (): value => refuse("DOMException");
   setFunctionName(maker, "DOMException");

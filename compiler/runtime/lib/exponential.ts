@@ -1,21 +1,6 @@
 // Exponentials, logarithms and hyperbolic functions. The reductions, the coefficients and the order of
 // operations are those of Sun's fdlibm, which V8 also follows, so that the last bit agrees with Node's.
 
-import {
-  F64_INFINITY,
-  F64_MIN_NORMAL,
-  F64_NAN,
-  fromHighWord,
-  highMagnitude,
-  highWord,
-  isFiniteFloat,
-  LARGEST_SAFE,
-  scaleByTwo,
-  TWO_TO_54,
-  twoTo,
-  withSignOf,
-} from "./float.ts";
-
 const LN2_HIGH: f64 = 0.6931471803691238;
 const LN2_LOW: f64 = 1.9082149292705877e-10;
 const LN2_WHOLE: f64 = 0.6931471805599453;
@@ -29,7 +14,7 @@ function nearestPowerOfTwo(x: f64): i32 {
   return toI32(1.4426950408889634 * x + withSignOf(0.5, x));
 }
 
-export function mathExp(x: f64): f64 {
+function mathExp(x: f64): f64 {
   if (!(x <= EXP_OVERFLOW)) return x * F64_INFINITY;
   if (x < -745.1332191019411) return 0;
   if (x === 1) return 2.718281828459045;
@@ -45,7 +30,7 @@ export function mathExp(x: f64): f64 {
   return scaleByTwo(1 - (low - (r * c) / (2 - c) - high), k);
 }
 
-export function mathExpm1(x: f64): f64 {
+function mathExpm1(x: f64): f64 {
   if (!(x <= EXP_OVERFLOW)) return x * F64_INFINITY;
   if (x < 0 && highMagnitude(x) >= 0x4043687a) return -1;
   if (highMagnitude(x) < 0x3c900000) return x;
@@ -88,7 +73,7 @@ function logOfExtreme(x: f64): f64 {
   return x < 0 ? F64_NAN : x;
 }
 
-export function mathLog(x: f64): f64 {
+function mathLog(x: f64): f64 {
   if (!(x > 0 && x < F64_INFINITY)) return logOfExtreme(x);
   const k = toF64(logExponent(x));
   const m = scaleByTwo(x, -toI32(k));
@@ -101,7 +86,7 @@ export function mathLog(x: f64): f64 {
   return k * LN2_HIGH - (square - (s * (square + logSeries(s)) + k * LN2_LOW) - f);
 }
 
-export function mathLog2(x: f64): f64 {
+function mathLog2(x: f64): f64 {
   if (!(x > 0 && x < F64_INFINITY)) return logOfExtreme(x);
   const k = toF64(logExponent(x));
   const f = scaleByTwo(x, -toI32(k)) - 1;
@@ -114,7 +99,7 @@ export function mathLog2(x: f64): f64 {
   return (low + high) * 1.6751713164886512e-10 + low * 1.4426950407214463 + (k - sum + head) + sum;
 }
 
-export function mathLog10(x: f64): f64 {
+function mathLog10(x: f64): f64 {
   if (!(x > 0 && x < F64_INFINITY)) return logOfExtreme(x);
   let k: i32 = x < F64_MIN_NORMAL ? (highWord(x * TWO_TO_54) >> 20) - 1077 : (highWord(x) >> 20) - 1023;
   if (k < 0) k++;
@@ -122,7 +107,7 @@ export function mathLog10(x: f64): f64 {
   return rest + toF64(k) * 0.30102999566361177;
 }
 
-export function mathLog1p(x: f64): f64 {
+function mathLog1p(x: f64): f64 {
   if (!(x > -1 && x < F64_INFINITY)) return logOfExtreme(x + 1);
   if (highMagnitude(x) < 0x3e200000) return highMagnitude(x) < 0x3c900000 ? x : x - x * x * 0.5;
   let k: f64 = 0;
@@ -156,7 +141,7 @@ function halfExponential(x: f64): f64 {
   return 0.5 * root * root;
 }
 
-export function mathSinh(x: f64): f64 {
+function mathSinh(x: f64): f64 {
   const size = abs(x);
   if (highMagnitude(x) < 0x3e300000) return x;
   if (size >= 22) return withSignOf(halfExponential(size), x);
@@ -164,7 +149,7 @@ export function mathSinh(x: f64): f64 {
   return withSignOf(0.5, x) * (size < 1 ? 2 * t - (t * t) / (t + 1) : t + t / (t + 1));
 }
 
-export function mathCosh(x: f64): f64 {
+function mathCosh(x: f64): f64 {
   const size = abs(x);
   if (size >= 22) return halfExponential(size);
   if (highMagnitude(x) < 0x3fd62e43) {
@@ -176,7 +161,7 @@ export function mathCosh(x: f64): f64 {
   return 0.5 * t + 0.5 / t;
 }
 
-export function mathTanh(x: f64): f64 {
+function mathTanh(x: f64): f64 {
   const size = abs(x);
   if (highMagnitude(x) < 0x3e300000) return x;
   if (size >= 22) return withSignOf(1, x);
@@ -185,7 +170,7 @@ export function mathTanh(x: f64): f64 {
   return withSignOf(-t / (t + 2), x);
 }
 
-export function mathAsinh(x: f64): f64 {
+function mathAsinh(x: f64): f64 {
   const size = abs(x);
   const high = highMagnitude(x);
   if (high < 0x3e300000) return x;
@@ -194,7 +179,7 @@ export function mathAsinh(x: f64): f64 {
   return withSignOf(mathLog1p(size + (x * x) / (1 + sqrt(1 + x * x))), x);
 }
 
-export function mathAcosh(x: f64): f64 {
+function mathAcosh(x: f64): f64 {
   if (!(x >= 1)) return F64_NAN;
   if (highWord(x) >= 0x41b00000) return mathLog(x) + LN2_WHOLE;
   if (highWord(x) > 0x40000000) return mathLog(2 * x - 1 / (x + sqrt(x * x - 1)));
@@ -202,7 +187,7 @@ export function mathAcosh(x: f64): f64 {
   return mathLog1p(t + sqrt(2 * t + t * t));
 }
 
-export function mathAtanh(x: f64): f64 {
+function mathAtanh(x: f64): f64 {
   const size = abs(x);
   if (size > 1) return F64_NAN;
   if (highMagnitude(x) < 0x3e300000) return x;
@@ -210,7 +195,7 @@ export function mathAtanh(x: f64): f64 {
   return withSignOf(0.5 * mathLog1p(size < 0.5 ? twice + (twice * size) / (1 - size) : twice / (1 - size)), x);
 }
 
-export function mathCbrt(x: f64): f64 {
+function mathCbrt(x: f64): f64 {
   if (x === 0 || !isFiniteFloat(x)) return x;
   const guess: i32 =
     abs(x) < F64_MIN_NORMAL ? highMagnitude(x * TWO_TO_54) / 3 + 696219795 : highMagnitude(x) / 3 + 715094163;

@@ -1,32 +1,5 @@
 // What the console writes before an object's entries: its class, or the text of a function, error or wrapper.
 
-import {
-  arrayPush,
-  concat,
-  denseLength,
-  flatten,
-  functionFlags,
-  isArray,
-  isBuiltinFunction,
-  isCallable,
-  isNull,
-  isOwnEnumerable,
-  isString,
-  isSymbol,
-  prototypeOf,
-  slotOf,
-  stringLength,
-  symToStringTag,
-} from "../core/index.ts";
-import { replaceElements } from "./array-like.ts";
-import { hasOwnKey, ownData, positionInList } from "./common.ts";
-import { errorHeadline } from "./error.ts";
-import { inspectValue, inspectWith } from "./inspect.ts";
-import type { Inspection } from "./inspect-text.ts";
-import { builtinTag } from "./object.ts";
-import { stringOfValue } from "./string.ts";
-import { findText, flatText, holdsText, indentLines, matchesAt, peekUnit, textFrom } from "./text.ts";
-
 function isInstanceQuietly(object: value, maker: value): boolean {
   try {
     return object instanceof maker;
@@ -39,7 +12,7 @@ function isInstanceQuietly(object: value, maker: value): boolean {
  * The name of the nearest constructor that made an object, or null for an object without a prototype.
  * @recursive
  */
-export function constructorNameOf(object: value): value {
+function constructorNameOf(object: value): value {
   for (let at = object; !isNull(at); at = prototypeOf(at)) {
     const maker = ownData(at, "constructor");
     if (isCallable(maker) && maker.name !== "" && isInstanceQuietly(object, maker)) return stringOfValue(maker.name);
@@ -50,7 +23,7 @@ export function constructorNameOf(object: value): value {
 }
 
 /** The object's Symbol.toStringTag, unless it is to be shown among the properties. */
-export function shownTagOf(how: Inspection, object: value): value {
+function shownTagOf(how: Inspection, object: value): value {
   if (how.showHidden ? hasOwnKey(object, symToStringTag) : isOwnEnumerable(object, symToStringTag)) return "";
   try {
     const tag = object[symToStringTag];
@@ -61,7 +34,7 @@ export function shownTagOf(how: Inspection, object: value): value {
 }
 
 /** Such as `Map(2)`, `Shape [Circle]` or `[Object: null prototype]`. */
-export function classHeading(name: value, tag: value, fallback: value, size: value): value {
+function classHeading(name: value, tag: value, fallback: value, size: value): value {
   const heading = isNull(name) ? `[${fallback}${size}: null prototype]` : concat(name, size);
   if (tag === "" || tag === (name ?? fallback)) return heading;
   const qualified = !isNull(name) && matchesAt(flatten(tag), flatText(`.${name}`), tag.length - name.length - 1);
@@ -72,7 +45,7 @@ function tagSuffix(name: value, tag: value): value {
   return tag === "" || tag === name ? "" : ` [${tag}]`;
 }
 
-export function functionHeading(f: value, name: value, tag: value): value {
+function functionHeading(f: value, name: value, tag: value): value {
   const flags = functionFlags(f);
   if ((flags & (FUNC_CLASS | FUNC_MIXIN)) === FUNC_CLASS && !isBuiltinFunction(f)) {
     const parent = prototypeOf(f).name;
@@ -85,7 +58,7 @@ export function functionHeading(f: value, name: value, tag: value): value {
   return `[${type}${title}]${name === type ? "" : ` ${name}`}${tagSuffix(name, tag)}`;
 }
 
-export function wrapperHeading(wrapper: value, name: value, tag: value): value {
+function wrapperHeading(wrapper: value, name: value, tag: value): value {
   const primitive = slotOf(wrapper, 0);
   const type = isSymbol(primitive) ? "Symbol" : builtinTag(wrapper);
   return `[${type}${name === type ? "" : ` (${name})`}: ${inspectValue(primitive)}]${tagSuffix(name, tag)}`;
@@ -121,7 +94,7 @@ function stackWithClass(stack: value, name: value, heading: value): value {
 }
 
 /** An error's stack. It takes from `keys` what the stack already says, and adds the cause and inner errors. */
-export function errorStackHeading(how: Inspection, error: value, className: value, tag: value, keys: value): value {
+function errorStackHeading(how: Inspection, error: value, className: value, tag: value, keys: value): value {
   const own = propertyQuietly(error, "stack");
   let stack = own && isString(own) ? own : errorHeadline(error);
   if (own && !isString(own)) stack += `\n    ${inspectValue(own)}`;

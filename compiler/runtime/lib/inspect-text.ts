@@ -1,48 +1,7 @@
 // How the console shows primitives, and how it lays out the entries of an object.
 
-import {
-  appendString,
-  arrayPush,
-  concat,
-  denseLength,
-  elementAt,
-  finishBuilder,
-  flatten,
-  isNull,
-  isNullish,
-  isString,
-  isSymbol,
-  isUndefined,
-  maxI32,
-  newArray,
-  newBuilder,
-  setElementAt,
-  stringLength,
-  substring,
-  unitAt,
-  unitString,
-} from "../core/index.ts";
-import { clampTo, lastElement } from "./common.ts";
-import { highWord } from "./float.ts";
-import { mathRound } from "./math.ts";
-import { numberToString } from "./number-print.ts";
-import { stringOfValue } from "./string.ts";
-import {
-  afterCodePoint,
-  appendCodePoint,
-  fillText,
-  findText,
-  hexText,
-  holdsText,
-  isSurrogateCode,
-  joinTexts,
-  peekCodePoint,
-  positionOfUnit,
-} from "./text.ts";
-import { afterTerminalCode, displayWidth } from "./unicode.ts";
-
 /** The options and state of one inspection. Its numbers are plain values, as a limit may be Infinity. */
-export interface Inspection {
+interface Inspection {
   depth: value;
   showHidden: value;
   colors: value;
@@ -60,21 +19,21 @@ export interface Inspection {
   circular: value;
 }
 
-export const COLOR_SPECIAL = 36;
-export const COLOR_ABSENT = 90;
-export const COLOR_STRING = 32;
+const COLOR_SPECIAL = 36;
+const COLOR_ABSENT = 90;
+const COLOR_STRING = 32;
 const COLOR_NUMBER = 33;
 const COLOR_BOLD = 1;
 
-export function styled(how: Inspection, text: value, color: i32): value {
+function styled(how: Inspection, text: value, color: i32): value {
   return how.colors ? `\x1b[${color}m${text}\x1b[${color === COLOR_BOLD ? 22 : 39}m` : text;
 }
 
-export function counted(count: value, noun: value): value {
+function counted(count: value, noun: value): value {
   return `${count} ${noun}${count > 1 ? "s" : ""}`;
 }
 
-export function escapedText(s: value, quote: i32): value {
+function escapedText(s: value, quote: i32): value {
   const text = flatten(s);
   const out = newBuilder();
   for (let at: i32 = 0; at < stringLength(text); at = afterCodePoint(text, at)) {
@@ -91,7 +50,7 @@ export function escapedText(s: value, quote: i32): value {
 }
 
 /** A string between the first kind of quotes that it does not hold. */
-export function quotedText(text: value): value {
+function quotedText(text: value): value {
   let quote = "'";
   if (holdsText(text, "'")) {
     if (!holdsText(text, '"')) quote = '"';
@@ -117,16 +76,16 @@ function formatString(how: Inspection, whole: value): value {
   return excess > 0 ? `${shown}... ${counted(excess, "more character")}` : shown;
 }
 
-export function signedNumberText(x: f64): value {
+function signedNumberText(x: f64): value {
   return x === 0 && highWord(x) < 0 ? "-0" : numberToString(x);
 }
 
-export function primitiveColor(v: value): i32 {
+function primitiveColor(v: value): i32 {
   if (isNullish(v)) return isNull(v) ? COLOR_BOLD : COLOR_ABSENT;
   return isString(v) || isSymbol(v) ? COLOR_STRING : COLOR_NUMBER;
 }
 
-export function formatPrimitive(how: Inspection, v: value): value {
+function formatPrimitive(how: Inspection, v: value): value {
   if (isString(v)) return formatString(how, v);
   return styled(how, isNumber(v) ? signedNumberText(asNumber(v)) : stringOfValue(v), primitiveColor(v));
 }
@@ -196,7 +155,7 @@ function fitsOnOneLine(how: Inspection, entries: value, opening: value, baseLeng
 }
 
 /** Puts the entries between brackets, on one line or several. `array` is their array, or undefined. */
-export function layOut(how: Inspection, entries: value, base: value, bracket: value, array: value, level: i32): value {
+function layOut(how: Inspection, entries: value, base: value, bracket: value, array: value, level: i32): value {
   const opening = base === "" ? bracket : `${base} ${bracket}`;
   const closing = isUndefined(array) ? "}" : "]";
   let lines = entries;

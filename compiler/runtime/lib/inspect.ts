@@ -1,109 +1,18 @@
 // Values as Node's console shows them. `level` counts the objects around the one that is being shown.
 
-import {
-  ACCESSOR,
-  arrayLength,
-  arrayPush,
-  call3,
-  collectionEntries,
-  concat,
-  denseLength,
-  elementAt,
-  errorPrototype,
-  flatten,
-  globalObject,
-  hasKind,
-  ITERATE_ENTRIES,
-  ITERATE_KEYS,
-  ITERATE_VALUES,
-  isArray,
-  isBuiltinFunction,
-  isCallable,
-  isNull,
-  isObject,
-  isOwnEnumerable,
-  isString,
-  isSymbol,
-  isUndefined,
-  iteratorEntries,
-  iteratorMode,
-  KEYS_ENUMERABLE,
-  KEYS_NO_INDICES,
-  KEYS_STRINGS,
-  KEYS_SYMBOLS,
-  KIND_ERROR,
-  KIND_MAP,
-  KIND_MAP_ITERATOR,
-  KIND_PROMISE,
-  KIND_SET,
-  KIND_SET_ITERATOR,
-  KIND_STRING,
-  KIND_TIMER,
-  KIND_WEAK_MAP,
-  KIND_WEAK_SET,
-  keyToValue,
-  newArray,
-  ownFlags,
-  ownGetter,
-  ownKeys,
-  ownSetter,
-  ownValue,
-  PENDING,
-  promiseResult,
-  promiseState,
-  prototypeOf,
-  REJECTED,
-  refuse,
-  slotOf,
-  stringLength,
-  symbolToString,
-  symToStringTag,
-  unitAt,
-} from "../core/index.ts";
-import { copyElements } from "./array-like.ts";
-import { dropLastElement, hasOwnKey, inheritsFrom, isPrimitiveWrapper, ownData, positionInList } from "./common.ts";
-import { consoleObject } from "./console.ts";
-import { F64_INFINITY } from "./float.ts";
-import {
-  classHeading,
-  constructorNameOf,
-  errorStackHeading,
-  functionHeading,
-  shownTagOf,
-  wrapperHeading,
-} from "./inspect-heading.ts";
-import {
-  COLOR_ABSENT,
-  COLOR_SPECIAL,
-  COLOR_STRING,
-  counted,
-  escapedText,
-  formatPrimitive,
-  type Inspection,
-  layOut,
-  primitiveColor,
-  quotedText,
-  styled,
-} from "./inspect-text.ts";
-import { digitValue, isDigitUnit } from "./number-parse.ts";
-import { processObject } from "./process.ts";
-import { sortList } from "./sort.ts";
-import { registeredSymbol } from "./symbol.ts";
-import { findText, holdsText, indentLines } from "./text.ts";
-
 const symCustomInspect: value = registeredSymbol("nodejs.util.inspect.custom");
 
-export function inspectValue(v: value): value {
+function inspectValue(v: value): value {
   return inspectWith(v, undefined);
 }
 
 /** What Node prints for an exception that nothing caught. */
-export function inspectUncaught(v: value): value {
+function inspectUncaught(v: value): value {
   return isString(v) ? v : inspectValue(v);
 }
 
 /** Inspects with the options of Node's util.inspect. */
-export function inspectWith(v: value, options: value): value {
+function inspectWith(v: value, options: value): value {
   const how: Inspection = {
     depth: 2,
     showHidden: false,
@@ -219,7 +128,7 @@ function addElements(how: Inspection, entries: value, array: value, level: i32):
   noteOmitted(entries, length - index);
 }
 
-export function isCollectionIterator(v: value): boolean {
+function isCollectionIterator(v: value): boolean {
   return hasKind(v, KIND_MAP_ITERATOR) || hasKind(v, KIND_SET_ITERATOR);
 }
 
@@ -263,7 +172,7 @@ function contentsOf(how: Inspection, object: value, level: i32): value {
 }
 
 /** Whether a prototype belongs to a built-in class. */
-export function isBuiltinPrototype(object: value): boolean {
+function isBuiltinPrototype(object: value): boolean {
   const maker = ownData(object, "constructor");
   return isCallable(maker) && isBuiltinFunction(maker);
 }

@@ -1,45 +1,5 @@
 // Iterator and its helpers.
 
-import {
-  arrayPush,
-  call0,
-  call2,
-  checkReceiver,
-  createDataProperty,
-  defineConstructor,
-  defineMethods,
-  defineTag,
-  denseLength,
-  describe,
-  getMethod,
-  isHole,
-  isObject,
-  isString,
-  isUndefined,
-  iteratorPrototype,
-  iteratorRecord,
-  iterResult,
-  newArray,
-  newInstance,
-  newObject,
-  opIterAbort,
-  opIterClose,
-  opIterNext,
-  opIterRest,
-  opTruthy,
-  prototypeFor,
-  requireCallable,
-  setProperty,
-  setSlot,
-  slotOf,
-  symIterator,
-  symToStringTag,
-  throwRangeError,
-  throwTypeError,
-  toNumber,
-} from "../core/index.ts";
-import { hasOwnKey, inheritsFrom, KIND_ITERATOR_HELPER, KIND_ITERATOR_WRAPPER } from "./common.ts";
-
 // A lazy helper is two closures: one gives the next value or a hole, and one closes what it reads from.
 const HELPER_STEP = 0;
 const HELPER_CLOSE = 1;
@@ -134,7 +94,7 @@ function checkedCount(self: value, count: value, method: value): f64 {
 }
 
 /** Calls a function, and closes an iteration if it throws. */
-export function callOrClose(source: value, callback: value, a: value, b: value): value {
+function callOrClose(source: value, callback: value, a: value, b: value): value {
   try {
     return call2(callback, undefined, a, b);
   } catch (error) {

@@ -1,49 +1,5 @@
 // JSON.parse, with V8's messages. The parser runs no program code, so one position serves every call.
 
-import {
-  appendString,
-  appendUnit,
-  arrayPush,
-  CONFIGURABLE,
-  call3,
-  createDataProperty,
-  defineOwn,
-  deleteProperty,
-  denseLength,
-  elementAt,
-  finishBuilder,
-  getProperty,
-  hasKind,
-  isArray,
-  isCallable,
-  isObject,
-  isRestricted,
-  isUndefined,
-  keyToValue,
-  LEVEL_FIXED,
-  LEVEL_FROZEN,
-  lengthOf,
-  newArray,
-  newBuilder,
-  newInstance,
-  newObject,
-  ownFlags,
-  PLAIN,
-  restrict,
-  sameValue,
-  stringLength,
-  substring,
-  syntaxErrorPrototype,
-  throwError,
-  toKey,
-  unitAt,
-  unitString,
-} from "../core/index.ts";
-import { defineNamespace, enumerableKeys, KIND_RAW_JSON } from "./common.ts";
-import { stringifyJson } from "./json-stringify.ts";
-import { isDigitUnit, scanDecimal } from "./number-parse.ts";
-import { flatText, holdsUnit, isSpaceUnit, peekUnit, positionOfUnit, readHex } from "./text.ts";
-
 let jsonAt: i32 = 0;
 
 /** What a reviver is told about a value: its source text, or the records of its parts. */

@@ -1,48 +1,5 @@
 // JSON.stringify.
 
-import {
-  appendString,
-  appendUnit,
-  arrayPush,
-  call1,
-  call2,
-  denseLength,
-  elementAt,
-  finishBuilder,
-  flatten,
-  getProperty,
-  hasKind,
-  isArray,
-  isCallable,
-  isObject,
-  isString,
-  isSymbol,
-  isUndefined,
-  KIND_BOOLEAN,
-  KIND_NUMBER,
-  KIND_STRING,
-  keyToValue,
-  lengthOf,
-  minI32,
-  newArray,
-  newBuilder,
-  slotOf,
-  stringLength,
-  substring,
-  throwTypeError,
-  toInteger,
-  toKey,
-  toNumber,
-  toStringValue,
-  unitAt,
-  unitString,
-} from "../core/index.ts";
-import { elementOrUndefined } from "./array-like.ts";
-import { clampTo, dropLastElement, enumerableKeys, KIND_RAW_JSON, positionInList } from "./common.ts";
-import { isFiniteFloat } from "./float.ts";
-import { constructorNameOf } from "./inspect-heading.ts";
-import { fillText, flatText, hexText, isSurrogateCode, peekCodePoint, positionOfUnit } from "./text.ts";
-
 interface JsonWriter {
   out: value;
   replacer: value;
@@ -169,7 +126,7 @@ function jsonGap(space: value): value {
   return substring(text, 0, minI32(stringLength(text), 10));
 }
 
-export function stringifyJson(root: value, replacer: value, space: value, cycleSignal: value): value {
+function stringifyJson(root: value, replacer: value, space: value, cycleSignal: value): value {
   const writer: JsonWriter = {
     out: newBuilder(),
     replacer: isCallable(replacer) ? replacer : undefined,

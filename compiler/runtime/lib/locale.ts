@@ -1,34 +1,14 @@
 // Numbers as American English writes them. Other locales and most options need ICU's data, and are refused.
 
-import {
-  describeQuoted,
-  isArray,
-  isBoolean,
-  isString,
-  isUndefined,
-  maxI32,
-  minI32,
-  newObject,
-  refuse,
-  throwRangeError,
-  throwTypeError,
-  toNumber,
-  toObject,
-} from "../core/index.ts";
-import { decimalPoint, digitCount, roundDigits, shiftDecimalPoint, shortestDigits } from "./digits.ts";
-import { highWord, isFiniteFloat, isNaNFloat } from "./float.ts";
-import { positionalText } from "./number-print.ts";
-import { holdsText } from "./text.ts";
-
 /** Refuses a locale that is not among the given names, each of which stands between spaces. */
-export function checkLocale(given: value, known: value, method: value): void {
+function checkLocale(given: value, known: value, method: value): void {
   const locale = isArray(given) ? given[0] : given;
   if (isUndefined(locale) || (isString(locale) && holdsText(known, ` ${locale} `))) return;
   refuse(`${method} with the locale ${describeQuoted(locale)}`);
 }
 
 /** The options as an object. It refuses any that is given and not among the known names. */
-export function checkedOptions(options: value, known: value, method: value): value {
+function checkedOptions(options: value, known: value, method: value): value {
   if (isUndefined(options)) return newObject(null);
   const object = toObject(options);
   for (const key in object) {
@@ -53,7 +33,7 @@ function currencySign(currency: value): value {
   return "£";
 }
 
-export function localeNumberText(x: f64, locale: value, given: value): value {
+function localeNumberText(x: f64, locale: value, given: value): value {
   checkLocale(locale, " en en-US en-us en-GB ", "toLocaleString");
   const known = " style currency useGrouping minimumIntegerDigits minimumFractionDigits maximumFractionDigits ";
   const options = checkedOptions(given, known, "toLocaleString");

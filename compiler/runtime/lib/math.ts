@@ -1,26 +1,5 @@
 // The Math object.
 
-import { denseLength, elementAt, maxI32, opRest, opToInt32, setElementAt, toNumber } from "../core/index.ts";
-import { defineNamespace, defineValues } from "./common.ts";
-import {
-  mathAcosh,
-  mathAsinh,
-  mathAtanh,
-  mathCbrt,
-  mathCosh,
-  mathExp,
-  mathExpm1,
-  mathLog,
-  mathLog1p,
-  mathLog2,
-  mathLog10,
-  mathSinh,
-  mathTanh,
-} from "./exponential.ts";
-import { binaryExponent, F64_INFINITY, F64_NAN, highWord, isNaNFloat, twoTo, withSignOf } from "./float.ts";
-import { opFPow } from "./power.ts";
-import { mathAcos, mathAsin, mathAtan, mathAtan2, mathCos, mathSin, mathTan } from "./trigonometry.ts";
-
 /** The state of SplitMix64. Every run starts from the same seed. */
 let randomState: i64 = 0;
 
@@ -31,7 +10,7 @@ function nextRandom(): f64 {
   return toF64((z ^ (z >>> 31)) >>> 11) / 9007199254740992;
 }
 
-export function mathRound(x: f64): f64 {
+function mathRound(x: f64): f64 {
   const up = ceil(x);
   return up - 0.5 > x ? up - 1 : up;
 }

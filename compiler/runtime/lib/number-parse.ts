@@ -1,22 +1,17 @@
 // Text as numbers, correctly rounded. Each scanner takes a flat string and leaves where it stopped in scanEnd.
 
-import { flatten, stringLength, unitAt } from "../core/index.ts";
-import { bigMultiplyAdd, bigRatio, bigScale, bigSet, scratchArea, tenTo } from "./bignum.ts";
-import { F64_INFINITY, F64_NAN, isFiniteFloat, LARGEST_SAFE } from "./float.ts";
-import { flatText, matchesAt, peekUnit, skipSpaces } from "./text.ts";
-
 /** No decimal halfway between two doubles has more digits, so the rest only count as zero or not. */
 const DECIDING_DIGITS = 770;
 
-export let scanEnd: i32 = 0;
+let scanEnd: i32 = 0;
 
 /** What a character is worth as a digit, or 36 if it is none. */
-export function digitValue(unit: i32): i32 {
+function digitValue(unit: i32): i32 {
   if (isDigitUnit(unit)) return unit - 48;
   return unsignedLess((unit | 32) - 97, 26) ? (unit | 32) - 87 : 36;
 }
 
-export function isDigitUnit(unit: i32): boolean {
+function isDigitUnit(unit: i32): boolean {
   return unsignedLess(unit - 48, 10);
 }
 
@@ -72,7 +67,7 @@ function scanUnsignedDecimal(text: value, from: i32): f64 {
 }
 
 /** The longest decimal that starts at a position, or NaN. */
-export function scanDecimal(text: value, from: i32): f64 {
+function scanDecimal(text: value, from: i32): f64 {
   const at = skipSign(text, from);
   scanEnd = at + 8;
   const size: f64 = matchesAt(text, "Infinity", at) ? F64_INFINITY : scanUnsignedDecimal(text, at);
@@ -111,7 +106,8 @@ function prefixRadix(text: value, at: i32): i32 {
   return letter === 98 ? 2 : 0;
 }
 
-export function stringToNumber(s: value): f64 {
+/** The language's conversions call it. @upcall */
+function stringToNumber(s: value): f64 {
   const text = flatten(s);
   const from = skipSpaces(text, 0);
   if (from === stringLength(text)) return 0;
@@ -120,12 +116,12 @@ export function stringToNumber(s: value): f64 {
   return skipSpaces(text, scanEnd) === stringLength(text) ? x : F64_NAN;
 }
 
-export function parseLeadingFloat(v: value): f64 {
+function parseLeadingFloat(v: value): f64 {
   const text = flatText(v);
   return scanDecimal(text, skipSpaces(text, 0));
 }
 
-export function parseLeadingInteger(v: value, base: value): f64 {
+function parseLeadingInteger(v: value, base: value): f64 {
   const text = flatText(v);
   const radix: i32 = base;
   if (radix < 0 || radix === 1 || radix > 36) return F64_NAN;

@@ -1,10 +1,5 @@
 // Numbers as text. Characters gather in scratch memory, so that nothing here can throw.
 
-import { integerToString, maxI32, newString, setUnit } from "../core/index.ts";
-import { scratchArea } from "./bignum.ts";
-import { decimalDigit, decimalPoint, digitCount, shortestDigits } from "./digits.ts";
-import { binaryExponent, isFiniteFloat, isNaNFloat, scaleByTwo } from "./float.ts";
-
 let printedLength: i32 = 0;
 
 function printUnit(unit: i32): void {
@@ -19,12 +14,12 @@ function takePrinted(): value {
   return text;
 }
 
-export function digitUnit(digit: i32): i32 {
+function digitUnit(digit: i32): i32 {
   return digit < 10 ? digit + 48 : digit + 87;
 }
 
 /** The current digits with at least so many places before the point, and exactly so many after it. */
-export function positionalText(negative: boolean, before: i32, after: i32, grouped: boolean): value {
+function positionalText(negative: boolean, before: i32, after: i32, grouped: boolean): value {
   if (negative) printUnit(45);
   for (let place: i32 = decimalPoint > before ? decimalPoint : before; place > -after; place--) {
     if (place === 0) printUnit(46);
@@ -35,7 +30,7 @@ export function positionalText(negative: boolean, before: i32, after: i32, group
 }
 
 /** So many of the current digits, with an exponent. */
-export function exponentialText(negative: boolean, count: i32): value {
+function exponentialText(negative: boolean, count: i32): value {
   if (negative) printUnit(45);
   for (let i: i32 = 0; i < count || i === 0; i++) {
     if (i === 1) printUnit(46);
@@ -50,7 +45,8 @@ export function exponentialText(negative: boolean, count: i32): value {
   return takePrinted();
 }
 
-export function numberToString(x: f64): value {
+/** The language's conversions call it. @upcall */
+function numberToString(x: f64): value {
   if (abs(x) < 2147483647 && trunc(x) === x) return integerToString(toI32(x));
   if (isNaNFloat(x)) return "NaN";
   if (!isFiniteFloat(x)) return x < 0 ? "-Infinity" : "Infinity";
@@ -60,7 +56,7 @@ export function numberToString(x: f64): value {
 }
 
 /** A finite number in another base. The standard leaves the digits open, and these are V8's. */
-export function radixText(x: f64, radix: i32): value {
+function radixText(x: f64, radix: i32): value {
   const base = toF64(radix);
   const places = scratchArea(0);
   let whole: f64 = trunc(abs(x));

@@ -1,26 +1,5 @@
 // Number, Boolean and the global functions on numbers.
 
-import {
-  booleanPrototype,
-  defineConstructor,
-  defineMethods,
-  globalObject,
-  isUndefined,
-  KIND_BOOLEAN,
-  KIND_NUMBER,
-  numberPrototype,
-  opTruthy,
-  throwRangeError,
-  toInteger,
-  toNumber,
-} from "../core/index.ts";
-import { defineValues, primitiveOrWrapper, thisPrimitive } from "./common.ts";
-import { decimalPoint, digitCount, roundedDigits, shortestDigits } from "./digits.ts";
-import { F64_INFINITY, F64_NAN, isFiniteFloat, isNaNFloat, LARGEST_SAFE, twoTo } from "./float.ts";
-import { localeNumberText } from "./locale.ts";
-import { parseLeadingFloat, parseLeadingInteger } from "./number-parse.ts";
-import { exponentialText, numberToString, positionalText, radixText } from "./number-print.ts";
-
 function thisNumber(self: value, method: value): f64 {
   return asNumber(thisPrimitive(self, KIND_NUMBER, "Number", method));
 }
@@ -68,7 +47,7 @@ defineMethods(globalObject, {
   isNaN: (v: value) => isNaNFloat(toNumber(v)),
 });
 
-export function fixedText(x: f64, places: i32): value {
+function fixedText(x: f64, places: i32): value {
   if (!(abs(x) < 1e21)) return numberToString(x);
   roundedDigits(abs(x), places, true);
   return positionalText(x < 0, 1, places, false);

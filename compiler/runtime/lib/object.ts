@@ -1,65 +1,5 @@
 // Object and Function.
 
-import {
-  apply,
-  arrayPush,
-  bindFunction,
-  CONFIGURABLE,
-  call0,
-  call1,
-  call2,
-  createDataProperty,
-  defineAccessor,
-  defineConstructor,
-  defineMethods,
-  denseLength,
-  describe,
-  elementAt,
-  functionPrototype,
-  getProperty,
-  hasKind,
-  isArray,
-  isBuiltinFunction,
-  isCallable,
-  isNull,
-  isNullish,
-  isObject,
-  isOwnEnumerable,
-  isRestricted,
-  isString,
-  isUndefined,
-  KEYS_STRINGS,
-  KEYS_SYMBOLS,
-  KIND_BOOLEAN,
-  KIND_ERROR,
-  KIND_NUMBER,
-  KIND_STRING,
-  keyToValue,
-  LEVEL_FIXED,
-  LEVEL_FROZEN,
-  LEVEL_SEALED,
-  listFrom,
-  newArray,
-  newObject,
-  objectPrototype,
-  opRest,
-  ownKeys,
-  prototypeFor,
-  prototypeOf,
-  refuse,
-  requireCallable,
-  restrict,
-  sameValue,
-  setElementAt,
-  setProperty,
-  symToStringTag,
-  throwTypeError,
-  toKey,
-  toObject,
-} from "../core/index.ts";
-import { enumerableKeys, hasOwnKey, inheritsFrom, ownData } from "./common.ts";
-import { holdsText } from "./text.ts";
-
 function keysAsValues(keys: value): value {
   for (let i: i32 = 0; i < denseLength(keys); i++) setElementAt(keys, i, keyToValue(elementAt(keys, i)));
   return keys;
@@ -92,7 +32,7 @@ function restricted(v: value, level: i32): value {
   return v;
 }
 
-export function builtinTag(object: value): value {
+function builtinTag(object: value): value {
   if (isArray(object)) return "Array";
   if (isCallable(object)) return "Function";
   if (hasKind(object, KIND_ERROR)) return "Error";
@@ -102,7 +42,7 @@ export function builtinTag(object: value): value {
 }
 
 /** What Object.prototype.toString gives. */
-export function taggedText(v: value): value {
+function taggedText(v: value): value {
   if (isNullish(v)) return isNull(v) ? "[object Null]" : "[object Undefined]";
   const object = toObject(v);
   const tag = object[symToStringTag];

@@ -1,34 +1,10 @@
 // The operators % and ** on doubles.
 
-import {
-  binaryExponent,
-  F64_INFINITY,
-  F64_MIN_NORMAL,
-  F64_NAN,
-  highWord,
-  isFiniteFloat,
-  isNaNFloat,
-  LARGEST_SAFE,
-  productError,
-  scaleByTwo,
-  significandOf,
-  TWO_TO_54,
-  twoTo,
-  wideAdd,
-  wideDivide,
-  wideHigh,
-  wideLow,
-  wideMultiply,
-  wideSet,
-  withHighWord,
-  withSignOf,
-} from "./float.ts";
-
 const LN2_NEAREST: f64 = 0.6931471805599453;
 const LN2_REST: f64 = 2.3190468138462996e-17;
 
 /** @inline */
-export function opFRem(x: f64, y: f64): f64 {
+function opFRem(x: f64, y: f64): f64 {
   if (x > 0 && x < 2147483648 && y >= 1 && y < 2147483648) {
     const a = toI32(x);
     const b = toI32(y);
@@ -54,7 +30,7 @@ function exactRemainder(x: f64, y: f64): f64 {
 }
 
 /** Node takes ** from the C library, which all but rounds correctly, so this works in extra precision. */
-export function opFPow(x: f64, y: f64): f64 {
+function opFPow(x: f64, y: f64): f64 {
   if (y === 2) return x * x;
   if (y === 0) return 1;
   if (isNaNFloat(x) || isNaNFloat(y)) return F64_NAN;
@@ -141,4 +117,14 @@ function wideExponential(): void {
     wideAdd(coefficient, 0);
   }
   wideDivide(120, 0);
+}
+
+/** @inline */
+function opRem(a: value, b: value): value {
+  return opFRem(toNumber(a), toNumber(b));
+}
+
+/** @inline */
+function opPow(a: value, b: value): value {
+  return opFPow(toNumber(a), toNumber(b));
 }

@@ -1,37 +1,5 @@
 // What a program can learn about its surroundings and do to them: process, Date.now and performance.now.
 
-import {
-  defineConstructor,
-  defineGlobal,
-  defineMethods,
-  defineTag,
-  enqueueTick,
-  exitProcess,
-  globalObject,
-  heapSize,
-  isCallable,
-  isNullish,
-  isObject,
-  isString,
-  isUndefined,
-  newError,
-  newObject,
-  opToInt32,
-  programFilename,
-  rangeErrorPrototype,
-  readClock,
-  refuse,
-  setExitCode,
-  setFunctionLength,
-  toNumber,
-  toStringValue,
-  typeErrorPrototype,
-  writeText,
-} from "../core/index.ts";
-import { isNaNFloat } from "./float.ts";
-import { inspectValue } from "./inspect.ts";
-import { constructorNameOf } from "./inspect-heading.ts";
-
 /** The virtual clock starts at 2026-01-01T00:00:00Z. */
 const CLOCK_ORIGIN: f64 = 1767225600000;
 
@@ -45,7 +13,7 @@ function throwCodedError(parent: value, code: value, message: value): never {
 }
 
 /** Throws the error that Node's own functions throw for an argument of the wrong type. */
-export function throwArgumentType(name: value, expected: value, given: value): never {
+function throwArgumentType(name: value, expected: value, given: value): never {
   let received = `type ${typeof given} (${inspectValue(given)})`;
   if (isNullish(given)) received = toStringValue(given);
   else if (isObject(given)) received = `an instance of ${constructorNameOf(given)}`;
@@ -88,11 +56,11 @@ function outputStream(fd: value): value {
   };
 }
 
-export const standardOutput: value = outputStream(1);
-export const standardError: value = outputStream(2);
+const standardOutput: value = outputStream(1);
+const standardError: value = outputStream(2);
 let programArguments: value;
 
-export const processObject: value = {
+const processObject: value = {
   stdout: standardOutput,
   stderr: standardError,
   env: {},

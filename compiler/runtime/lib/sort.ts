@@ -1,33 +1,6 @@
 // Tim Peters's merge sort. It compares the same pairs in the same order as V8's, so a comparison that
 // prints, counts or contradicts itself gives Node's result.
 
-import {
-  arrayPrototype,
-  arrayPush,
-  call2,
-  compareStrings,
-  defineMethods,
-  denseLength,
-  describe,
-  elementAt,
-  elementsOf,
-  isCallable,
-  isHole,
-  isUndefined,
-  lengthOf,
-  maxI32,
-  minI32,
-  newArray,
-  resizeArray,
-  setElementAt,
-  throwRangeError,
-  throwTypeError,
-  toNumber,
-} from "../core/index.ts";
-import { elementOrHole, thisArrayLike, writeElement } from "./array-like.ts";
-import { dropLastElement, lastElement } from "./common.ts";
-import { flatText } from "./text.ts";
-
 const GALLOP_WINS = 7;
 const SHORTEST_WITH_RUNS = 8;
 
@@ -224,7 +197,7 @@ function collapseRuns(sorting: Sorting, bounds: value, all: boolean): void {
 }
 
 /** Sorts a dense array that no program can reach. */
-export function sortList(items: value, comparison: value): void {
+function sortList(items: value, comparison: value): void {
   const length = denseLength(items);
   const sorting: Sorting = { items, comparison, patience: GALLOP_WINS };
   let shortest: i32 = length;

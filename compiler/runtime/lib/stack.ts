@@ -1,24 +1,6 @@
 // The `stack` of errors. As in V8, its text is made when it is first read, so it shows a `name` that a
 // constructor sets after `super()`.
 
-import {
-  ACCESSOR,
-  CONFIGURABLE,
-  checkDefinable,
-  defineOwn,
-  errorLine,
-  HIDDEN,
-  hasKind,
-  isObject,
-  KIND_ERROR,
-  newPair,
-  opPrivateName,
-  programFilename,
-  prototypeOf,
-} from "../core/index.ts";
-import { hasOwnKey, ownData } from "./common.ts";
-import { errorHeadline } from "./error.ts";
-
 /** Under this key an object keeps the line that was captured, or once it is known a list that holds the stack. */
 const stackKey: value = opPrivateName("stack");
 
@@ -28,7 +10,8 @@ function stackHolder(receiver: value): value {
   return holder;
 }
 
-export const stackAccessor: value = newPair(
+/** Every new error gets it. @upcall */
+const stackAccessor: value = newPair(
   function (this: value): value {
     const holder = stackHolder(this);
     if (!isObject(holder)) return undefined;
@@ -44,7 +27,7 @@ export const stackAccessor: value = newPair(
   },
 );
 
-export function captureStack(object: value): void {
+function captureStack(object: value): void {
   checkDefinable(object, "stack");
   defineOwn(object, "stack", stackAccessor, ACCESSOR | CONFIGURABLE);
   defineOwn(object, stackKey, currentLine(), HIDDEN);

@@ -1,33 +1,5 @@
 // String's methods that look for another string.
 
-import {
-  appendString,
-  appendUnit,
-  call2,
-  call3,
-  defineMethods,
-  finishBuilder,
-  getMethod,
-  isCallable,
-  isNullish,
-  isObject,
-  isUndefined,
-  maxI32,
-  newBuilder,
-  opToInt32,
-  stringLength,
-  stringPrototype,
-  substring,
-  throwTypeError,
-  toNumber,
-  toStringValue,
-  unitAt,
-} from "../core/index.ts";
-import { F64_INFINITY, isNaNFloat } from "./float.ts";
-import { clampedPosition, thisText } from "./string.ts";
-import { symMatch, symReplace, symSplit } from "./symbol.ts";
-import { findText, flatText, holdsText, matchesAt, peekUnit, positionOfUnit, splitText, textFrom } from "./text.ts";
-
 /** The string to look for, where the standard forbids a regular expression or an object that claims to be one. */
 function plainPattern(pattern: value, method: value): value {
   if (isObject(pattern) && pattern[symMatch]) {

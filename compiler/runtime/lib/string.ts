@@ -1,59 +1,7 @@
 // String, and its methods that read, cut, pad and convert.
 
-import {
-  appendString,
-  appendUnit,
-  checkStringLength,
-  concat,
-  defineConstructor,
-  defineMethods,
-  denseLength,
-  describe,
-  elementAt,
-  finishBuilder,
-  flatten,
-  isNullish,
-  isString,
-  isSymbol,
-  isUndefined,
-  KIND_STRING,
-  lengthOf,
-  maxI32,
-  minI32,
-  newBuilder,
-  opRest,
-  opToInt32,
-  stringLength,
-  stringPrototype,
-  substring,
-  symbolToString,
-  throwRangeError,
-  throwTypeError,
-  toInteger,
-  toNumber,
-  toObject,
-  toStringValue,
-  unitAt,
-  unitString,
-} from "../core/index.ts";
-import { collate } from "./collation.ts";
-import { clampTo, primitiveOrWrapper, relativeIndex, thisPrimitive } from "./common.ts";
-import { F64_NAN, isFiniteFloat } from "./float.ts";
-import { checkLocale } from "./locale.ts";
-import {
-  afterCodePoint,
-  appendCodePoint,
-  fillText,
-  flatText,
-  isSpaceUnit,
-  isSurrogateCode,
-  peekCodePoint,
-  skipSpaces,
-} from "./text.ts";
-import { changeCase, normalizeText } from "./unicode.ts";
-
 /** The receiver of a method as a flat string. */
-export function thisText(self: value, method: value): value {
+function thisText(self: value, method: value): value {
   if (isString(self)) return flatten(self);
   if (isNullish(self)) throwTypeError(`String.prototype.${method} called on null or undefined`);
   return flatText(self);
@@ -64,7 +12,7 @@ function positionInText(text: value, position: f64): i32 {
   return position >= 0 && position < toF64(stringLength(text)) ? toI32(position) : -1;
 }
 
-export function clampedPosition(text: value, position: value, absent: i32): i32 {
+function clampedPosition(text: value, position: value, absent: i32): i32 {
   return isUndefined(position) ? absent : toI32(clampTo(toInteger(position), stringLength(text)));
 }
 
@@ -100,7 +48,7 @@ function changeLocaleCase(self: value, locale: value, upper: boolean, method: va
 }
 
 /** What String() gives, which unlike a template takes a symbol. */
-export function stringOfValue(v: value): value {
+function stringOfValue(v: value): value {
   return isSymbol(v) ? symbolToString(v) : toStringValue(v);
 }
 

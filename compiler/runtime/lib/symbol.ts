@@ -1,44 +1,14 @@
 // Symbol, its registry, and the well-known symbols that only the library reads.
 
-import {
-  CONFIGURABLE,
-  defineConstructor,
-  defineMethods,
-  defineOwn,
-  defineTag,
-  describe,
-  isRegistered,
-  isSymbol,
-  isUndefined,
-  KIND_SYMBOL,
-  markRegistered,
-  newObject,
-  newSymbol,
-  symAsyncDispose,
-  symAsyncIterator,
-  symbolDescription,
-  symbolPrototype,
-  symbolToString,
-  symDispose,
-  symHasInstance,
-  symIterator,
-  symSpecies,
-  symToPrimitive,
-  symToStringTag,
-  throwTypeError,
-  toStringValue,
-} from "../core/index.ts";
-import { defineValues, thisPrimitive } from "./common.ts";
-
-export const symIsConcatSpreadable: value = newSymbol("Symbol.isConcatSpreadable");
-export const symMatch: value = newSymbol("Symbol.match");
-export const symReplace: value = newSymbol("Symbol.replace");
-export const symSplit: value = newSymbol("Symbol.split");
-export const symUnscopables: value = newSymbol("Symbol.unscopables");
+const symIsConcatSpreadable: value = newSymbol("Symbol.isConcatSpreadable");
+const symMatch: value = newSymbol("Symbol.match");
+const symReplace: value = newSymbol("Symbol.replace");
+const symSplit: value = newSymbol("Symbol.split");
+const symUnscopables: value = newSymbol("Symbol.unscopables");
 
 const symbolRegistry: value = newObject(null);
 
-export function registeredSymbol(name: value): value {
+function registeredSymbol(name: value): value {
   if (isUndefined(symbolRegistry[name])) {
     const symbol = newSymbol(name);
     markRegistered(symbol);

@@ -1,82 +1,59 @@
 // Work on strings for the rest of the library, which cannot call String's methods: a program may replace them.
 
-import {
-  appendString,
-  appendUnit,
-  arrayPush,
-  denseLength,
-  elementAt,
-  finishBuilder,
-  flatten,
-  isString,
-  minI32,
-  newArray,
-  newBuilder,
-  newString,
-  setUnit,
-  stringLength,
-  substring,
-  toStringValue,
-  unitAt,
-  unitsOf,
-} from "../core/index.ts";
-import { F64_INFINITY } from "./float.ts";
-import { digitValue } from "./number-parse.ts";
-
-export function flatText(v: value): value {
+function flatText(v: value): value {
   return flatten(isString(v) ? v : toStringValue(v));
 }
 
 /** The code unit at a position in a flat string, or -1 outside it. */
-export function peekUnit(text: value, at: i32): i32 {
+function peekUnit(text: value, at: i32): i32 {
   return unsignedLess(at, stringLength(text)) ? unitAt(text, at) : -1;
 }
 
-export function isSurrogateCode(code: i32): boolean {
+function isSurrogateCode(code: i32): boolean {
   return code >= 0xd800 && code <= 0xdfff;
 }
 
 /** The code point that starts at a position in a flat string. A lone surrogate stands for itself. */
-export function peekCodePoint(text: value, at: i32): i32 {
+function peekCodePoint(text: value, at: i32): i32 {
   const unit = peekUnit(text, at);
   if ((unit & 0xfc00) !== 0xd800 || (peekUnit(text, at + 1) & 0xfc00) !== 0xdc00) return unit;
   return 0x10000 + ((unit & 0x3ff) << 10) + (unitAt(text, at + 1) & 0x3ff);
 }
 
 /** Where the code point after the one at a position starts. */
-export function afterCodePoint(text: value, at: i32): i32 {
+function afterCodePoint(text: value, at: i32): i32 {
   return peekCodePoint(text, at) > 0xffff ? at + 2 : at + 1;
 }
 
-export function appendCodePoint(out: value, code: i32): void {
+function appendCodePoint(out: value, code: i32): void {
   if (code > 0xffff) appendUnit(out, 0xd7c0 + (code >> 10));
   appendUnit(out, code > 0xffff ? 0xdc00 + (code & 0x3ff) : code);
 }
 
-export function isSpaceUnit(unit: i32): boolean {
+function isSpaceUnit(unit: i32): boolean {
   if (unit < 0x1680) return unit === 32 || (unit >= 9 && unit <= 13) || unit === 0xa0;
   if (unit >= 0x2000 && unit <= 0x200a) return true;
   return holdsUnit("\u1680\u2028\u2029\u202f\u205f\u3000\ufeff", unit);
 }
 
-export function skipSpaces(text: value, from: i32): i32 {
+function skipSpaces(text: value, from: i32): i32 {
   let at: i32 = from;
   while (isSpaceUnit(peekUnit(text, at))) at++;
   return at;
 }
 
 /** Where a flat string first has a code unit, or -1. */
-export function positionOfUnit(text: value, unit: i32): i32 {
+function positionOfUnit(text: value, unit: i32): i32 {
   for (let i: i32 = 0; i < stringLength(text); i++) if (unitAt(text, i) === unit) return i;
   return -1;
 }
 
-export function holdsUnit(text: value, unit: i32): boolean {
+function holdsUnit(text: value, unit: i32): boolean {
   return positionOfUnit(text, unit) >= 0;
 }
 
 /** Whether a flat string has another at a position, which may lie outside it. */
-export function matchesAt(text: value, part: value, at: i32): boolean {
+function matchesAt(text: value, part: value, at: i32): boolean {
   const length = stringLength(part);
   if (at < 0 || at > stringLength(text) - length) return false;
   for (let i: i32 = 0; i < length; i++) if (unitAt(text, at + i) !== unitAt(part, i)) return false;
@@ -84,7 +61,7 @@ export function matchesAt(text: value, part: value, at: i32): boolean {
 }
 
 /** The first position from `from` at which a string has another, or -1. */
-export function findText(s: value, wanted: value, from: i32): i32 {
+function findText(s: value, wanted: value, from: i32): i32 {
   const text = flatten(s);
   const part = flatten(wanted);
   const last = stringLength(text) - stringLength(part);
@@ -94,16 +71,16 @@ export function findText(s: value, wanted: value, from: i32): i32 {
   return -1;
 }
 
-export function holdsText(text: value, part: value): boolean {
+function holdsText(text: value, part: value): boolean {
   return findText(text, part, 0) >= 0;
 }
 
-export function textFrom(text: value, from: i32): value {
+function textFrom(text: value, from: i32): value {
   return substring(text, from, stringLength(text));
 }
 
 /** Repeats a string that is not empty up to a length, which may be negative. */
-export function fillText(filler: value, length: i32): value {
+function fillText(filler: value, length: i32): value {
   if (length <= 0) return "";
   const source = flatten(filler);
   const text = newString(length);
@@ -113,7 +90,7 @@ export function fillText(filler: value, length: i32): value {
   return text;
 }
 
-export function splitText(text: value, separator: value, limit: f64): value {
+function splitText(text: value, separator: value, limit: f64): value {
   const parts = newArray(0);
   const gap = stringLength(separator);
   let from: i32 = 0;
@@ -127,7 +104,7 @@ export function splitText(text: value, separator: value, limit: f64): value {
   return parts;
 }
 
-export function joinTexts(parts: value, separator: value): value {
+function joinTexts(parts: value, separator: value): value {
   const out = newBuilder();
   for (let i: i32 = 0; i < denseLength(parts); i++) {
     if (i > 0) appendString(out, separator);
@@ -137,12 +114,12 @@ export function joinTexts(parts: value, separator: value): value {
 }
 
 /** Puts so many spaces after each line break. */
-export function indentLines(text: value, spaces: i32): value {
+function indentLines(text: value, spaces: i32): value {
   return spaces === 0 ? text : joinTexts(splitText(text, "\n", F64_INFINITY), `\n${fillText(" ", spaces)}`);
 }
 
 /** The last digits of a number in hexadecimal. */
-export function hexText(n: i32, digits: i32, upper: boolean): value {
+function hexText(n: i32, digits: i32, upper: boolean): value {
   const text = newString(digits);
   for (let i: i32 = 0; i < digits; i++) {
     setUnit(text, digits - 1 - i, unitAt(upper ? "0123456789ABCDEF" : "0123456789abcdef", (n >> (4 * i)) & 15));
@@ -151,7 +128,7 @@ export function hexText(n: i32, digits: i32, upper: boolean): value {
 }
 
 /** The value of so many hexadecimal digits in a flat string, or -1 if they are not there. */
-export function readHex(text: value, at: i32, digits: i32): i32 {
+function readHex(text: value, at: i32, digits: i32): i32 {
   let n: i32 = 0;
   for (let i: i32 = 0; i < digits; i++) {
     const digit = digitValue(peekUnit(text, at + i));

@@ -1,25 +1,5 @@
 // Circular functions and their inverses, by the reductions and coefficients of Sun's fdlibm.
 
-import { arrayPush, elementAt, flatten, newArray, stringLength } from "../core/index.ts";
-import {
-  binaryExponent,
-  F64_NAN,
-  fromHighWord,
-  highMagnitude,
-  highWord,
-  isFiniteFloat,
-  isNaNFloat,
-  scaleByTwo,
-  twoTo,
-  wideAdd,
-  wideHigh,
-  wideLow,
-  wideMultiply,
-  wideSet,
-  withSignOf,
-} from "./float.ts";
-import { readHex } from "./text.ts";
-
 const HALF_PI: f64 = 1.5707963267948966;
 const HALF_PI_REST: f64 = 6.123233995736766e-17;
 
@@ -129,15 +109,15 @@ function shiftedSine(x: f64, quarters: i32): f64 {
   return (quadrant & 2) === 0 ? y : -y;
 }
 
-export function mathSin(x: f64): f64 {
+function mathSin(x: f64): f64 {
   return highMagnitude(x) < 0x3e400000 ? x : shiftedSine(x, 0);
 }
 
-export function mathCos(x: f64): f64 {
+function mathCos(x: f64): f64 {
   return shiftedSine(x, 1);
 }
 
-export function mathTan(angle: f64): f64 {
+function mathTan(angle: f64): f64 {
   if (highMagnitude(angle) < 0x3e300000) return angle;
   if (!isFiniteFloat(angle)) return F64_NAN;
   const inverse = (reduceAngle(angle) & 1) !== 0;
@@ -171,7 +151,7 @@ function arcsineRatio(z: f64): f64 {
   return p / (1 + z * (-2.403394911734414 + z * q));
 }
 
-export function mathAsin(x: f64): f64 {
+function mathAsin(x: f64): f64 {
   if (highMagnitude(x) < 0x3e400000) return x;
   if (abs(x) < 0.5) return x + x * arcsineRatio(x * x);
   const z = (1 - abs(x)) * 0.5;
@@ -183,7 +163,7 @@ export function mathAsin(x: f64): f64 {
   return withSignOf(HALF_PI / 2 - (p - (HALF_PI / 2 - 2 * head)), x);
 }
 
-export function mathAcos(x: f64): f64 {
+function mathAcos(x: f64): f64 {
   if (x === 1) return 0;
   if (abs(x) < 0.5) return HALF_PI - (x - (HALF_PI_REST - x * arcsineRatio(x * x)));
   const z = (1 - abs(x)) * 0.5;
@@ -212,11 +192,11 @@ function positiveArctangent(x: f64): f64 {
   return arctangentFrom(HALF_PI, HALF_PI_REST, -1 / x);
 }
 
-export function mathAtan(x: f64): f64 {
+function mathAtan(x: f64): f64 {
   return withSignOf(positiveArctangent(abs(x)), x);
 }
 
-export function mathAtan2(y: f64, x: f64): f64 {
+function mathAtan2(y: f64, x: f64): f64 {
   if (isNaNFloat(x) || isNaNFloat(y)) return F64_NAN;
   let ratio: f64 = abs(y / x);
   if (y === 0) ratio = 0;

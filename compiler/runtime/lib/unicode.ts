@@ -1,37 +1,5 @@
 // Case, width and normalization. scripts/unicode-tables.mts writes the tables, which are searched as text.
 
-import {
-  appendUnit,
-  arrayPush,
-  denseLength,
-  elementAt,
-  finishBuilder,
-  flatten,
-  maxI32,
-  newArray,
-  newBuilder,
-  newString,
-  refuse,
-  setElementAt,
-  setUnit,
-  stringLength,
-  throwRangeError,
-  unitAt,
-} from "../core/index.ts";
-import { lastElement } from "./common.ts";
-import { digitValue } from "./number-parse.ts";
-import { radixText } from "./number-print.ts";
-import {
-  afterCodePoint,
-  appendCodePoint,
-  findText,
-  hexText,
-  holdsUnit,
-  matchesAt,
-  peekCodePoint,
-  peekUnit,
-} from "./text.ts";
-
 /** Rows of first, last, step and what `first` maps to. The others map in step with it. */
 const UPPER_TABLE: value = embed("unicode/upper.txt");
 const LOWER_TABLE: value = embed("unicode/lower.txt");
@@ -49,7 +17,7 @@ const PROPERTY_IRREGULAR = 16;
 const PROPERTY_CLASS_SHIFT = 5;
 
 /** A number of the row that starts at a position, or -1 if the row is shorter. */
-export function tableField(table: value, row: i32, field: i32): i32 {
+function tableField(table: value, row: i32, field: i32): i32 {
   let at: i32 = row;
   for (let skipped: i32 = 0; skipped < field; at++) {
     if (unitAt(table, at) === 10) return -1;
@@ -67,7 +35,7 @@ function nextTableRow(table: value, row: i32): i32 {
 }
 
 /** The last row that starts with at most the given code point, or else the first. */
-export function tableRow(table: value, code: i32): i32 {
+function tableRow(table: value, code: i32): i32 {
   let found: i32 = 0;
   let low: i32 = 0;
   let high: i32 = stringLength(table);
@@ -102,7 +70,7 @@ function hasCasedNeighbour(text: value, from: i32, step: i32): boolean {
   return false;
 }
 
-export function changeCase(text: value, upper: boolean): value {
+function changeCase(text: value, upper: boolean): value {
   const length = stringLength(text);
   if (isBelowCode(text, 128)) {
     const first: i32 = upper ? 97 : 65;
@@ -131,7 +99,7 @@ export function changeCase(text: value, upper: boolean): value {
 }
 
 /** Where a colour code or the like that starts at a position ends, or that position if there is none. */
-export function afterTerminalCode(text: value, from: i32): i32 {
+function afterTerminalCode(text: value, from: i32): i32 {
   if (!matchesAt(text, "\x1b[", from)) return from;
   let at: i32 = from + 2;
   while (holdsUnit("0123456789;:?", peekUnit(text, at))) at++;
@@ -139,7 +107,7 @@ export function afterTerminalCode(text: value, from: i32): i32 {
 }
 
 /** How many columns a terminal gives a string. */
-export function displayWidth(s: value): i32 {
+function displayWidth(s: value): i32 {
   const text = flatten(s);
   let width: i32 = 0;
   for (let at: i32 = 0; at < stringLength(text); at = afterCodePoint(text, at)) {
@@ -150,7 +118,7 @@ export function displayWidth(s: value): i32 {
   return width;
 }
 
-export function codePointName(code: i32): value {
+function codePointName(code: i32): value {
   return `U+${hexText(code, code > 0xffff ? 6 : 4, true)}`;
 }
 
@@ -163,7 +131,7 @@ function combiningClass(code: i32): i32 {
  * It gives false for a character that the tables do not cover.
  * @recursive
  */
-export function decomposeInto(list: value, code: i32): boolean {
+function decomposeInto(list: value, code: i32): boolean {
   const syllable = code - 0xac00;
   if (unsignedLess(syllable, 11172)) {
     arrayPush(list, 0x1100 + syllable / 588);
@@ -217,7 +185,7 @@ function composeList(list: value): value {
   return composed;
 }
 
-export function normalizeText(text: value, form: value): value {
+function normalizeText(text: value, form: value): value {
   if (form !== "NFC" && form !== "NFD" && form !== "NFKC" && form !== "NFKD") {
     throwRangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD.");
   }

@@ -1,0 +1,209 @@
+// Everything that goes through all of an object's keys: listing, copying, freezing and for...in.
+
+const KEYS_STRINGS = 1;
+const KEYS_SYMBOLS = 2;
+const KEYS_ENUMERABLE = 4;
+const KEYS_NO_INDICES = 8;
+
+/** An array of own keys: indices in rising order, then strings and then symbols as they were added. */
+function ownKeys(object: value, which: i32): value {
+  materialize(object);
+  const keys = newArray(loadI32(shapeOf(object), SHAPE_COUNT));
+  if ((which & KEYS_STRINGS) !== 0 && isPlainData(object)) {
+    storeI32(keys, ARRAY_LENGTH, loadI32(shapeOf(object), SHAPE_COUNT));
+    for (let shape = shapeOf(object); loadI32(shape, SHAPE_PARENT) !== 0; shape = loadI32(shape, SHAPE_PARENT)) {
+      setElementAt(keys, loadI32(shape, SHAPE_COUNT) - 1, loadValue(shape, SHAPE_KEY));
+    }
+    return keys;
+  }
+  const required: i32 = (which & KEYS_ENUMERABLE) !== 0 ? ENUMERABLE : 0;
+  if ((which & KEYS_STRINGS) !== 0) {
+    if ((which & KEYS_NO_INDICES) === 0) pushIndices(keys, object, required);
+    if (required === 0 && isArray(object)) arrayPush(keys, "length");
+    pushKeysOfTag(keys, object, TAG_STRING, required);
+  }
+  if ((which & KEYS_SYMBOLS) !== 0) pushKeysOfTag(keys, object, TAG_SYMBOL, required);
+  return keys;
+}
+
+/** Whether a value is an ordinary object whose shape lists all its properties, all PLAIN with string keys. */
+function isPlainData(v: value): boolean {
+  if (!hasKind(v, KIND_OBJECT) || isDictionary(v) || capacityOf(v) !== 0) return false;
+  return (loadU8(shapeOf(v), CELL_STATE) & HAS_UNUSUAL) === 0;
+}
+
+const TAG_OF_INDICES = -1;
+
+function pushIndices(keys: value, object: value, required: i32): void {
+  if (kindOf(object) === KIND_STRING) {
+    for (let i: i32 = 0; i < stringLength(slotOf(object, 0)); i++) arrayPush(keys, i);
+  }
+  for (let i: i32 = 0; i < capacityOf(object); i++) if (!isHole(elementAt(object, i))) arrayPush(keys, i);
+  if (!hasFlag(object, OBJECT_SPARSE)) return;
+  pushKeysOfTag(keys, object, TAG_OF_INDICES, required);
+  sortNumbers(elementsOf(keys), denseLength(keys));
+}
+
+function pushKeysOfTag(keys: value, object: value, tag: i32, required: i32): void {
+  if (isDictionary(object)) {
+    const table = cellAt(object, OBJECT_OVERFLOW);
+    for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {
+      const entry = entryAt(table, i);
+      if ((loadI32(entry, ENTRY_DETAILS) & required) === required) pushIfTagged(keys, loadValue(entry, ENTRY_KEY), tag);
+    }
+    return;
+  }
+  const chain = shapeChain(object);
+  for (let i: i32 = 0; i < loadI32(chain, CELL_COUNT); i++) {
+    const shape = vectorAt(chain, i);
+    if ((loadI32(shape, SHAPE_DETAILS) & required) === required) pushIfTagged(keys, loadValue(shape, SHAPE_KEY), tag);
+  }
+}
+
+function pushIfTagged(keys: value, key: value, tag: i32): void {
+  if (isNumber(key) ? tag === TAG_OF_INDICES : tagOf(key) === tag && !isPrivateName(key)) arrayPush(keys, key);
+}
+
+/** Heapsort, on doubles in memory. */
+function sortNumbers(numbers: ptr, count: i32): void {
+  for (let i = (count >> 1) - 1; i >= 0; i--) siftNumber(numbers, i, count, loadF64(numbers, i << 3));
+  for (let end = count - 1; end > 0; end--) {
+    const last = loadF64(numbers, end << 3);
+    storeF64(numbers, end << 3, loadF64(numbers, 0));
+    siftNumber(numbers, 0, end, last);
+  }
+}
+
+function siftNumber(numbers: ptr, from: i32, count: i32, x: f64): void {
+  let at = from;
+  for (let child = at * 2 + 1; child < count; child = at * 2 + 1) {
+    if (child + 1 < count && loadF64(numbers, (child + 1) << 3) > loadF64(numbers, child << 3)) child++;
+    if (loadF64(numbers, child << 3) <= x) break;
+    storeF64(numbers, at << 3, loadF64(numbers, child << 3));
+    at = child;
+  }
+  storeF64(numbers, at << 3, x);
+}
+
+// Each level is the flags that it takes from every property.
+const LEVEL_FIXED = 0;
+const LEVEL_SEALED = CONFIGURABLE;
+const LEVEL_FROZEN = CONFIGURABLE | WRITABLE;
+
+function restrict(object: value, level: i32): void {
+  if (level !== LEVEL_FIXED && capacityOf(object) !== 0) makeSparse(object);
+  if (level === LEVEL_FROZEN) setFlag(object, OBJECT_FROZEN_LENGTH);
+  reshape(object, prototypeOf(object), traitsOf(object) | TRAIT_FIXED, level);
+  if (!isDictionary(object)) return;
+  const table = cellAt(object, OBJECT_OVERFLOW);
+  for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {
+    const entry = entryAt(table, i);
+    if (isPrivateName(loadValue(entry, ENTRY_KEY))) continue;
+    storeI32(entry, ENTRY_DETAILS, loadI32(entry, ENTRY_DETAILS) & ~level);
+  }
+}
+
+function isRestricted(object: value, level: i32): boolean {
+  if ((traitsOf(object) & TRAIT_FIXED) === 0) return false;
+  const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    if ((ownFlags(object, elementAt(keys, i)) & level) !== 0) return false;
+  }
+  return true;
+}
+
+function isOwnEnumerable(object: value, key: value): boolean {
+  const flags = ownFlags(object, key);
+  return flags >= 0 && (flags & ENUMERABLE) !== 0;
+}
+
+function listsKey(keys: value, key: value): boolean {
+  for (let i: i32 = 0; i < denseLength(keys); i++) if (sameBits(elementAt(keys, i), key)) return true;
+  return false;
+}
+
+/** `excluded` is an array of keys, or `undefined`. */
+function copyProperties(target: value, source: value, excluded: value): void {
+  if (isNullish(source)) return;
+  const from = toObject(source);
+  const keys = ownKeys(from, KEYS_STRINGS | KEYS_SYMBOLS);
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    const key = elementAt(keys, i);
+    if (!isUndefined(excluded) && listsKey(excluded, key)) continue;
+    if (isOwnEnumerable(from, key)) defineOwn(target, key, readFound(from, ownFlags(from, key)), PLAIN);
+  }
+}
+
+function opObjectSpread(target: value, source: value): void {
+  if (isPlainData(source)) copyPlainData(target, source, shapeOf(source));
+  else copyProperties(target, source, undefined);
+}
+
+/** Copies the properties up to the one that a shape adds. There are at most MAX_SHAPED_PROPERTIES. */
+function copyPlainData(target: value, source: value, shape: ptr): void {
+  if (loadI32(shape, SHAPE_PARENT) === 0) return;
+  copyPlainData(target, source, loadI32(shape, SHAPE_PARENT));
+  const v = loadValue(propertyAddress(source, loadI32(shape, SHAPE_OFFSET)), 0);
+  writeNamed(target, loadValue(shape, SHAPE_KEY), v, KEYED_CACHE, ACCESS_DEFINE);
+  keep(source);
+}
+
+function opObjectRest(source: value, excluded: value): value {
+  for (let i: i32 = 0; i < denseLength(excluded); i++) {
+    const key = toKey(elementAt(excluded, i));
+    setElementAt(excluded, i, key);
+  }
+  const rest = opObject(0);
+  copyProperties(rest, source, excluded);
+  return rest;
+}
+
+// The record of a for...in.
+const FOR_IN_POSITION = 8;
+/** So many of the keys are own named ones, which only a dictionary can lose. */
+const FOR_IN_SHAPED = 12;
+const FOR_IN_OBJECT = RECORD_DATA;
+const FOR_IN_KEYS = RECORD_DATA + 8;
+
+function isShadowed(object: value, holder: value, key: value): boolean {
+  for (let nearer = object; !sameBits(nearer, holder); nearer = prototypeOf(nearer)) {
+    if (ownFlags(nearer, key) >= 0) return true;
+  }
+  return false;
+}
+
+function hasEnumerableKeys(object: value): boolean {
+  if (isDictionary(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING) return true;
+  return (loadU8(shapeOf(object), CELL_STATE) & HAS_ENUMERABLE) !== 0;
+}
+
+function opKeysOpen(v: value): value {
+  const object = isNullish(v) ? opObject(0) : toObject(v);
+  const keys = ownKeys(object, KEYS_STRINGS | KEYS_ENUMERABLE);
+  for (let holder = prototypeOf(object); !isNull(holder) && !isNullish(v); holder = prototypeOf(holder)) {
+    if (!hasEnumerableKeys(holder)) continue;
+    const inherited = ownKeys(holder, KEYS_STRINGS | KEYS_ENUMERABLE);
+    for (let i: i32 = 0; i < denseLength(inherited); i++) {
+      if (!isShadowed(object, holder, elementAt(inherited, i))) arrayPush(keys, elementAt(inherited, i));
+    }
+  }
+  const record = newRecord(2);
+  if (isPlainData(object)) storeI32(record, FOR_IN_SHAPED, loadI32(shapeOf(object), SHAPE_COUNT));
+  storeValue(record, FOR_IN_OBJECT, object);
+  storeValue(record, FOR_IN_KEYS, keys);
+  return record;
+}
+
+/** Skips the keys that have been deleted since the loop began. */
+function opKeysNext(record: value): value {
+  const keys = loadValue(record, FOR_IN_KEYS);
+  for (let i = loadI32(record, FOR_IN_POSITION); i < denseLength(keys); i++) {
+    storeI32(record, FOR_IN_POSITION, i + 1);
+    const key = elementAt(keys, i);
+    const object = loadValue(record, FOR_IN_OBJECT);
+    if (i < loadI32(record, FOR_IN_SHAPED) && !isDictionary(object) && loadI32(shapeOf(object), SHAPE_COUNT) > i)
+      return key;
+    if (hasProperty(object, key)) return keyToValue(key);
+  }
+  return hole;
+}
