@@ -18,12 +18,17 @@ import (
 	"unwind/compiler/verify"
 )
 
-// Compile runs every pass that the source has not been through. IR text carries its own options.
-// Those that are given here take their place, where the passes that they govern are still to run.
-func Compile(source Source, options Options) *Result {
-	r := &Result{Filename: cmp.Or(source.Name, "main.ts")}
+// Compile runs every pass of the standard pipeline that the source has not been through. IR text
+// carries its own options. Those that are given here take their place, where the passes that they
+// govern are still to run.
+func Compile(source Source, options Options) *Result { return standard.Compile(source, options) }
+
+// Compile is the function Compile, with the passes of this pipeline.
+func (p *Pipeline) Compile(source Source, options Options) *Result {
+	r := &Result{Filename: cmp.Or(source.Name, "main.ts"), pipeline: p}
 	var err error
-	if r.Options, err = options.Normalize(); err != nil {
+	r.Options, err = p.Normalize(options)
+	if err != nil {
 		r.report(SeverityError, ir.Pos{}, err.Error())
 		return r
 	}
@@ -32,17 +37,28 @@ func Compile(source Source, options Options) *Result {
 	}
 	started := time.Now()
 	var m *ir.Module
+	next := 1 // the row after build
 	r.guard("build", &passes.Run{}, func() {
 		if extension(r.Filename) == ".uir" || ir.IsText(r.Text) {
-			m = r.parseIR(options)
+			m, next = r.parseIR(options)
 		} else {
 			m = r.build(source.MaxNesting)
 		}
 	})
-	if m != nil && r.accept(m, started, true) {
-		r.finish(m, true)
+	if m != nil && r.accept(p.lastPassOf(m), m, started, true) {
+		r.finish(m, p.rows[next:], true)
 	}
 	return r
+}
+
+// lastPassOf returns the pass or the step that the module has just been through.
+func (p *Pipeline) lastPassOf(m *ir.Module) Pass {
+	name := m.Done[len(m.Done)-1]
+	row := p.rows[p.index(passOf(name))]
+	if n := row.stepIndex(name); n >= 0 {
+		return Pass{Name: name, Purpose: row.Steps[n].Purpose}
+	}
+	return row.Pass
 }
 
 func extension(filename string) string { return strings.ToLower(path.Ext(filename)) }
@@ -71,49 +87,37 @@ func (r *Result) build(maxNesting int) *ir.Module {
 		r.report(severity, d.Pos, d.Message).Limit = d.Limit
 	}
 	if m != nil {
-		m.Options, m.Done = ir.Options(r.Options), []string{"build"}
+		m.Options, m.Done = r.Options.header(), []string{"build"}
 	}
 	return m
 }
 
-// parseIR reads IR text. What is wrong with it is the user's to mend, so it is a refusal.
-func (r *Result) parseIR(given Options) *ir.Module {
+// parseIR reads IR text, and returns it with the first row of the pipeline that is still to run.
+// What is wrong with the text is the user's to mend, so it is a refusal.
+func (r *Result) parseIR(given Options) (m *ir.Module, next int) {
 	m, where, err := ir.ParseLocated(r.Text)
-	if syntax := (*ir.SyntaxError)(nil); errors.As(err, &syntax) {
+	if syntax, ok := errors.AsType[*ir.SyntaxError](err); ok {
 		r.report(SeverityError, ir.Pos{Line: int32(syntax.Line), Column: int32(syntax.Column)}, syntax.Message)
-		return nil
+		return nil, 0
 	}
-	if len(m.Done) == 0 || len(m.Done) > len(pipeline) ||
-		!slices.EqualFunc(m.Done, pipeline[:len(m.Done)], func(name string, each step) bool { return name == each.Name }) {
-		r.reportLine(r.headerLine("passes"), "the passes must be the first few of those that `unwind passes` lists, in order")
-		return nil
+	next, err = r.pipeline.resumeAt(m.Done)
+	if err != nil {
+		r.reportLine(r.headerLine("passes"), err.Error())
+		return nil, 0
 	}
-	if r.Options, err = mergeOptions(m, given); err != nil {
+	r.Options, err = r.pipeline.merge(m, next, given)
+	if err != nil {
 		r.reportLine(r.headerLine("options"), err.Error())
-		return nil
+		return nil, 0
 	}
-	m.Options = ir.Options(r.Options)
+	m.Options = r.Options.header()
 	for _, problem := range verify.Module(m) {
 		r.reportLine(cmp.Or(where.Instrs[problem.Use], where.Blocks[problem.Block], where.Funcs[problem.Func]), problem.String())
 	}
 	if r.Refused() {
-		return nil
+		return nil, 0
 	}
-	return m
-}
-
-// mergeOptions lets each given option that is not the default override the one in the IR's header.
-func mergeOptions(m *ir.Module, given Options) (Options, error) {
-	options, defaults := Options(m.Options), Options{}
-	defaults, _ = defaults.Normalize() // the defaults are valid
-	if given.EH != "" && given.EH != defaults.EH && !m.After("exceptions") {
-		options.EH = given.EH
-	}
-	if given.Finally != "" && given.Finally != defaults.Finally && !m.After("finally") {
-		options.Finally = given.Finally
-	}
-	options.Opt, options.Inject = max(given.Opt, options.Opt), cmp.Or(given.Inject, options.Inject)
-	return options.Normalize()
+	return m, next
 }
 
 func (r *Result) headerLine(keyword string) int {
@@ -165,10 +169,10 @@ func Runtime(eh string) (*ir.Module, error) {
 		}
 		return nil, errors.Join(all...)
 	}
-	m.Options, m.Done = ir.Options(options), []string{"build"}
+	m.Options, m.Done = options.header(), []string{"build"}
 	r := &Result{Options: options}
-	if r.accept(m, time.Now(), false) {
-		r.finish(m, false)
+	if r.accept(standard.lastPassOf(m), m, time.Now(), false) {
+		r.finish(m, standard.rows[1:], false)
 	}
 	if r.Failure != nil {
 		return nil, fmt.Errorf("compiling the runtime: %w", r.Failure)

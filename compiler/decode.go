@@ -36,7 +36,8 @@ func (r *Result) decode(data []byte) bool {
 	}
 	text := strings.TrimPrefix(string(decoded), "\uFEFF")
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if r.Text = strings.ToValidUTF8(text, "\uFFFD"); r.Text == text {
+	if utf8.ValidString(text) {
+		r.Text = text
 		return true
 	}
 	// Node reads such a file too, so it is accepted, but its strings are not what their author sees.
@@ -45,7 +46,8 @@ func (r *Result) decode(data []byte) bool {
 		if _, size := utf8.DecodeRuneInString(text[offset:]); c == utf8.RuneError && size == 1 {
 			break
 		}
-		if pos.Column += int32(len(ir.UTF16(string(c)))); c == '\n' {
+		pos.Column += int32(len(ir.UTF16(string(c))))
+		if c == '\n' {
 			pos.Line, pos.Column = pos.Line+1, 1
 		}
 	}

@@ -91,16 +91,19 @@ func TestVerifier(t *testing.T) {
 	})
 }
 
+var numbers = regexp.MustCompile(`[.%]\d+| +`)
+
+func withoutNumbers(m *ir.Module) string { return numbers.ReplaceAllString(ir.Print(m), "") }
+
 // Text of any stage goes on to the same end as the source, apart from the numbers in names.
 func TestIRTextGoesOnThroughThePasses(t *testing.T) {
-	numbers := regexp.MustCompile(`[.%]\d+| +`)
 	for _, pattern := range []string{"faults/*.ts", "programs/tasks-*.ts", "programs/coro-app-*.ts"} {
 		eachFile(t, pattern, func(t *testing.T, source Source) {
 			r := mustCompile(t, source, Options{EH: ir.EHSjLj, Finally: "duplicate"})
-			want := numbers.ReplaceAllString(ir.Print(r.Module()), "")
+			want := withoutNumbers(r.Module())
 			for _, stage := range r.Stages {
 				again := mustCompile(t, Source{Name: "stage.uir", Text: []byte(ir.Print(stage.Module))}, Options{})
-				if again.Options != r.Options || numbers.ReplaceAllString(ir.Print(again.Module()), "") != want {
+				if again.Options != r.Options || withoutNumbers(again.Module()) != want {
 					t.Errorf("the text after %s ends as\n%s\nand the source as\n%s", stage.Name, ir.Print(again.Module()), ir.Print(r.Module()))
 					return
 				}

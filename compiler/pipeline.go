@@ -1,139 +1,157 @@
 package compiler
 
 import (
+	"errors"
 	"fmt"
-	"runtime/debug"
-	"strings"
-	"time"
+	"slices"
 
 	"unwind/compiler/ir"
 	"unwind/compiler/passes"
-	"unwind/compiler/verify"
 )
 
-// Pass names one step of the pipeline.
+// Pass names one pass of the pipeline.
 type Pass struct {
-	Name    string `json:"name"`
-	Purpose string `json:"purpose"`
+	Name     string `json:"name"`
+	Purpose  string `json:"purpose"`
+	Optional bool   `json:"optional,omitempty"` // it only improves the code, so Options.Skip may name it
 }
 
-type step struct {
+// Row is a pass with all that the pipeline must know to place it and run it.
+type Row struct {
 	Pass
-	run func(*passes.Run)
+	Needs  ir.Facts // what must hold when it starts
+	Before ir.Facts // what must not hold yet, as it could not keep that true
+	Gives  ir.Facts // what holds once it has run
+	Run    func(*passes.Run)
+	Steps  []passes.Step // the same work as Run in parts, for a pass that can be opened
+	Files  []string      // patterns for its source, beside the files that bear its name
 }
 
-// pipeline is the one table of passes. The first is the frontend, which has no IR to start from.
-var pipeline = []step{
-	{Pass{"build", "Turns the source into nested regions, with a slot for each variable."}, nil},
-	{Pass{"closures", "Moves captured variables into environments."}, passes.Closures},
-	{Pass{"cleanups", "Puts a cleanup region around what follows each using and each open iterator."}, passes.Cleanups},
-	{Pass{"finally", "Routes every return, break, continue and throw through the cleanups that it leaves."}, passes.Finally},
-	{Pass{"flatten", "Turns regions into a graph, with an unwind edge from each call in a try."}, passes.Flatten},
-	{Pass{"ssa", "Replaces slots by values and phis."}, passes.SSA},
-	{Pass{"types", "Unboxes numbers and booleans, and makes calls direct."}, passes.Types},
-	{Pass{"nothrow", "Takes the unwind edge from calls that cannot throw."}, passes.NoThrow},
-	{Pass{"simplify", "Folds constants, removes dead code, and merges blocks and identical landing pads."}, passes.Simplify},
-	{Pass{"suspends", "Finds the functions that suspend a task, and classifies their returns."}, passes.Suspends},
-	{Pass{"coroutines", "Turns each function that suspends into a state machine over a frame."}, passes.Coroutines},
-	{Pass{"exceptions", "Lowers unwind edges by the chosen strategy: check, sjlj or table."}, passes.Exceptions},
-	{Pass{"roots", "Puts the values that are live across an allocation on the shadow stack."}, passes.Roots},
-}
+// Pipeline is a table of passes in which each has what it needs. Nothing changes one once it is made.
+type Pipeline struct{ rows []Row }
 
-// Passes returns the pipeline in order.
-func Passes() []Pass {
-	list := make([]Pass, len(pipeline))
-	for n, each := range pipeline {
-		list[n] = each.Pass
+// Standard returns the pipeline that Compile uses.
+func Standard() *Pipeline { return standard }
+
+// Passes returns the passes of the standard pipeline, in order.
+func Passes() []Pass { return standard.Passes() }
+
+// Passes returns the passes in order.
+func (p *Pipeline) Passes() []Pass {
+	list := make([]Pass, len(p.rows))
+	for n, row := range p.rows {
+		list[n] = row.Pass
 	}
 	return list
 }
 
-// finish runs and verifies each pass that a module has not been through. If it keeps the stages,
-// each pass works on a copy.
-func (r *Result) finish(m *ir.Module, keepStages bool) {
-	for _, next := range pipeline[len(m.Done):] {
-		started := time.Now()
-		if keepStages {
-			m = m.Clone()
+// Insert returns a pipeline that has one more pass, right after the named one.
+func (p *Pipeline) Insert(after string, row Row) (*Pipeline, error) {
+	n := p.index(after)
+	if n < 0 {
+		return nil, fmt.Errorf("there is no pass %q", after)
+	}
+	longer := &Pipeline{slices.Insert(slices.Clone(p.rows), n+1, row)}
+	if err := longer.check(); err != nil {
+		return nil, err
+	}
+	return longer, nil
+}
+
+func mustBeSound(rows []Row) *Pipeline {
+	p := &Pipeline{rows}
+	if err := p.check(); err != nil {
+		panic("the table of passes is not sound: " + err.Error())
+	}
+	return p
+}
+
+// check holds the table to its own constraints. An optional pass gives no fact, so what is checked
+// here stays true whichever of them are skipped.
+func (p *Pipeline) check() error {
+	var holds ir.Facts
+	for n, row := range p.rows {
+		switch {
+		case !isPassName(row.Name) || p.index(row.Name) != n:
+			return fmt.Errorf("the name %q is taken, or is not one word", row.Name)
+		case row.Run == nil && n > 0:
+			return fmt.Errorf("%s has nothing to run", row.Name)
+		case row.Gives != ir.GivenBy(row.Name):
+			return fmt.Errorf("%s must give the facts that package ir lists under its name", row.Name)
+		case row.Optional != (row.Gives == 0):
+			return fmt.Errorf("%s must either be optional or give a fact", row.Name)
 		}
-		run := &passes.Run{Module: m}
-		r.guard(next.Name, run, func() {
-			if m.After("flatten") { // IR that was edited may have blocks that nothing reaches
-				for _, f := range m.Funcs {
-					f.Prune()
-				}
-			}
-			next.run(run)
-		})
-		for _, note := range run.Notes {
-			severity := SeverityInfo
-			if note.Refusal {
-				severity = SeverityError
-			}
-			r.report(severity, note.Pos, note.Message)
+		if err := row.canRun(holds); err != nil {
+			return err
 		}
-		if r.Failure != nil || r.Refused() {
-			return
-		}
-		if m.Done = append(m.Done, next.Name); !r.accept(m, started, keepStages || len(m.Done) == len(pipeline)) {
-			return
+		holds |= row.Gives
+	}
+	if !holds.Has(backEndNeeds) {
+		return fmt.Errorf("the back end needs %s", backEndNeeds.Pass())
+	}
+	return nil
+}
+
+// isPassName reports whether a name can stand in IR text and in Options.Skip.
+func isPassName(name string) bool { return ir.IsName(name) && name != None }
+
+// canRun says why the pass cannot run on a module in which the given facts hold, if it cannot.
+func (row Row) canRun(holds ir.Facts) error {
+	if missing := row.Needs &^ holds; missing != 0 {
+		return fmt.Errorf("%s must come after %s, as it needs that %s", row.Name, missing.Pass(), missing)
+	}
+	if early := row.Before & holds; early != 0 {
+		return fmt.Errorf("%s must come before %s", row.Name, early.Pass())
+	}
+	return nil
+}
+
+// index returns the number of the named pass's row, or -1.
+func (p *Pipeline) index(name string) int {
+	return slices.IndexFunc(p.rows, func(row Row) bool { return row.Name == name })
+}
+
+// firstToNeed names the first pass that cannot do without one of the facts.
+func (p *Pipeline) firstToNeed(facts ir.Facts) string {
+	for _, row := range p.rows {
+		if !row.Optional && row.Needs&facts != 0 {
+			return row.Name
 		}
 	}
+	return "the back end"
 }
 
-// accept verifies what the module's last pass made, and records it as a stage if it is sound.
-func (r *Result) accept(m *ir.Module, started time.Time, named bool) bool {
-	pass := pipeline[len(m.Done)-1]
-	r.guard(pass.Name, &passes.Run{}, func() {
-		if named {
-			m.Settle()
-		} else {
-			m.Renumber()
-		}
-		if problems := verify.Module(m); len(problems) > 0 {
-			m.Settle()
-			r.Failure = rejection(pass.Name, m, verify.Module(m))
-		}
-	})
-	if r.Failure == nil {
-		r.Stages = append(r.Stages, Stage{pass.Name, pass.Purpose, m, time.Since(started)})
+// resumeAt checks the `passes` line of IR text, and returns the first row that is still to run.
+// The line need not name every optional pass, so text that was saved before one existed still opens.
+func (p *Pipeline) resumeAt(done []string) (next int, err error) {
+	if len(done) == 0 {
+		return 0, errors.New("the passes that have run must be listed, starting with build")
 	}
-	return r.Failure == nil
-}
-
-func rejection(pass string, m *ir.Module, problems []verify.Problem) *Failure {
-	first := problems[0]
-	failure := &Failure{Pass: pass, Line: first.Line(), Message: first.String(), Problems: problems, Module: m}
-	if first.Func != nil {
-		failure.Func = first.Func.Name
+	for n, name := range done {
+		at := p.index(passOf(name))
+		isStep := name != passOf(name)
+		switch {
+		case at < 0 || isStep && p.rows[at].stepIndex(name) < 0:
+			return 0, fmt.Errorf("there is no pass %.100q; `unwind passes` lists them", name)
+		case isStep && n < len(done)-1:
+			return 0, fmt.Errorf("%s is only a step of a pass, so it must come last", name)
+		case slices.Contains(done[:n], passOf(name)):
+			return 0, fmt.Errorf("%s is listed twice", passOf(name))
+		}
+		if err := p.rows[at].canRun(ir.GivenBy(done[:n]...)); err != nil {
+			return 0, err
+		}
+		if isStep {
+			return at, nil
+		}
+		next = max(next, at+1)
 	}
-	return failure
-}
-
-// guard turns a crash into a failure that names the pass and the function that it was working on.
-func (r *Result) guard(pass string, run *passes.Run, body func()) {
-	defer func() {
-		fault := recover()
-		if fault == nil {
-			return
+	// An optional pass may need less than its place in the table gives it. The passes between
+	// must run all the same.
+	for n, row := range p.rows[:next] {
+		if !row.Optional && !slices.Contains(done, row.Name) {
+			return n, nil
 		}
-		r.Failure = &Failure{Pass: pass, Message: fmt.Sprint(fault)}
-		if run.Func != nil {
-			r.Failure.Func, r.Failure.Line = run.Func.Name, int(run.Func.Pos.Line)
-		}
-		if internal, ok := fault.(*ir.InternalError); ok {
-			r.Failure.Line = int(internal.Instr.Pos.Line)
-		} else {
-			r.Failure.Message += "\n" + crashSite()
-		}
-	}()
-	body()
-}
-
-// crashSite returns the innermost few frames of the stack that is panicking.
-func crashSite() string {
-	const frames = 6
-	_, below, _ := strings.Cut(string(debug.Stack()), "\npanic(")
-	lines := strings.Split(below, "\n")
-	return strings.Join(lines[min(2, len(lines)):min(2+2*frames, len(lines))], "\n")
+	}
+	return next, nil
 }

@@ -76,12 +76,14 @@ func (f *Failure) Error() string {
 
 // Result is all that a compile made. It keeps the stages that came before a refusal or a failure.
 type Result struct {
-	Options     Options
+	Options     Options // those that were used, normalised
 	Filename    string
 	Text        string // the source as UTF-8, with no byte-order mark and with \n for line ends
 	Diagnostics []Diagnostic
 	Stages      []Stage
 	Failure     *Failure
+
+	pipeline *Pipeline
 }
 
 // Refused reports whether the source has an error.
@@ -89,14 +91,16 @@ func (r *Result) Refused() bool {
 	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Severity == SeverityError })
 }
 
-// Stage returns the program after the named pass, or nil if the compile has no such stage.
+// Stage returns the program after the named pass, or nil if the compile has no such stage. A
+// pass that was skipped has none. For the name of a step, it computes the stage as Step does.
 func (r *Result) Stage(pass string) *Stage {
 	for n := range r.Stages {
 		if r.Stages[n].Name == pass {
 			return &r.Stages[n]
 		}
 	}
-	return nil
+	stage, _ := r.Step(pass)
+	return stage
 }
 
 // Module returns the program after the last pass, or nil if it was refused or a pass failed.

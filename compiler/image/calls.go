@@ -48,7 +48,7 @@ func Weight(f *ir.Func, roots int) uint64 {
 		return 0
 	}
 	slots := 0
-	if f.Module.After("exceptions") {
+	if f.Module.Holds(ir.ExceptionsLowered) {
 		slots = len(f.Slots)
 	}
 	return uint64(min(1+max(roots/rootsPerUnit, f.NumInstrs/valuesPerUnit, slots/slotsPerUnit), abi.MaxDepth/2))

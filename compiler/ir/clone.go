@@ -6,6 +6,7 @@ import "slices"
 func (m *Module) Clone() *Module {
 	clone := *m
 	clone.symbols = nil
+	clone.Remarks = nil
 	clone.Done = slices.Clone(m.Done)
 	c := moduleCloner{
 		funcs:   make(map[*Func]*Func, len(m.Funcs)),

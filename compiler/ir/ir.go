@@ -52,6 +52,7 @@ type Options struct {
 	Finally string
 	Opt     int
 	Inject  string
+	Skip    string // the optional passes that are left out, with commas between them
 }
 
 // The exception strategies.
@@ -60,6 +61,19 @@ const (
 	EHSjLj  = "sjlj"
 	EHTable = "table"
 )
+
+// Strategies returns the names of the exception strategies, the default first. Each layer that
+// treats them differently has a table with one entry for each.
+func Strategies() []string { return []string{EHCheck, EHSjLj, EHTable} }
+
+// The styles in which a finally block is lowered.
+const (
+	FinallyDispatch  = "dispatch"
+	FinallyDuplicate = "duplicate"
+)
+
+// FinallyStyles returns the names of those styles, the default first.
+func FinallyStyles() []string { return []string{FinallyDispatch, FinallyDuplicate} }
 
 // The names of the function that holds a module's top level and of the layout of its globals.
 const (
@@ -72,11 +86,15 @@ type Module struct {
 	Filename string
 	Source   string // for the message of an uncaught exception; empty for IR input
 	Options  Options
-	Done     []string // the passes that have run
+	Done     []string // the passes that have run; the last may be only a step, as in types/infer
 	Runtime  bool     // the module is the runtime, so its functions set no source line
 	Globals  *Layout
 	Layouts  []*Layout
 	Funcs    []*Func
+
+	// Remarks is what an analysis has found out about an *Instr, a *Func or a *Layout. The listing
+	// shows each as a comment. They are for people: no pass reads them, and Clone drops them.
+	Remarks map[any]string
 
 	lastID  int
 	symbols *namer
@@ -87,7 +105,7 @@ func NewModule(filename string) *Module {
 	return &Module{Filename: filename, Globals: &Layout{Name: GlobalsName}}
 }
 
-// After reports whether the named pass has run.
+// After reports whether the named pass has run. To learn what holds in the module, ask Holds.
 func (m *Module) After(pass string) bool { return slices.Contains(m.Done, pass) }
 
 // Func returns the function with the given name, or nil.

@@ -51,6 +51,11 @@ func isNameRune(r rune) bool {
 	return r == '_' || r == '$' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
+// IsName reports whether text can stand as one name in IR text.
+func IsName(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isNameRune(r) })
+}
+
 // Stem returns a name without the number that makes it unique. It is empty for a bare number.
 func Stem(name string) string {
 	stem := strings.TrimRight(name, "0123456789")

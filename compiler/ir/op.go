@@ -3,7 +3,7 @@ package ir
 import "strings"
 
 // Op is an opcode.
-type Op uint8
+type Op uint16
 
 // Traits say how an op behaves.
 type Traits uint16

@@ -140,7 +140,7 @@ func (p *parser) parseModule() {
 			p.parseOptions()
 		case p.keyword("passes"):
 			for p.rest != "" {
-				p.module.Done = append(p.module.Done, p.name("a pass"))
+				p.module.Done = append(p.module.Done, p.passName())
 			}
 		case p.keyword("layout"):
 			p.parseLayout()
@@ -153,19 +153,44 @@ func (p *parser) parseModule() {
 	p.funcs.close(p, "function")
 }
 
+// passName reads the name of a pass, or of one of its steps.
+func (p *parser) passName() string {
+	name := p.name("a pass")
+	if p.accept("/") {
+		name += "/" + p.name("a step")
+	}
+	return name
+}
+
 func (p *parser) parseOptions() {
-	for options := &p.module.Options; p.rest != ""; {
-		which := p.oneOf([]string{"eh", "finally", "inject", "opt"})
-		if which < 0 {
-			p.fail("expected eh, finally, opt or inject")
+	options := &p.module.Options
+	for p.rest != "" {
+		name := p.peek()
+		if p.oneOf([]string{"eh", "finally", "opt", "inject", "skip"}) < 0 {
+			p.fail("expected eh, finally, opt, inject or skip")
 		}
 		p.expect("=")
-		if texts := []*string{&options.EH, &options.Finally, &options.Inject}; which < len(texts) {
-			*texts[which] = p.token()
-		} else {
+		switch name {
+		case "eh":
+			options.EH = p.token()
+		case "finally":
+			options.Finally = p.token()
+		case "opt":
 			options.Opt = p.count(maxIndex)
+		case "inject":
+			options.Inject = p.token()
+		case "skip":
+			options.Skip = p.passList()
 		}
 	}
+}
+
+func (p *parser) passList() string {
+	names := []string{p.passName()}
+	for p.accept(",") {
+		names = append(names, p.passName())
+	}
+	return strings.Join(names, ",")
 }
 
 func (p *parser) parseLayout() {

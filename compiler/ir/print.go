@@ -24,6 +24,17 @@ type Line struct {
 	Func  *Func
 	Block *Block // the block that a label names or that an instruction is in
 	Instr *Instr
+
+	remark string // the comment at the end of Text, if it has one
+}
+
+// remarked returns the line with the module's remark about its subject, if there is one.
+func (line Line) remarked(m *Module, subject any) Line {
+	if remark := m.Remarks[subject]; remark != "" {
+		line.remark = "  ; " + remark
+		line.Text += line.remark
+	}
+	return line
 }
 
 // Print returns the module as text that Parse reads back.
@@ -37,10 +48,13 @@ func Join(lines []Line) string {
 	const column = 56
 	var text strings.Builder
 	for _, line := range lines {
-		text.WriteString(line.Text)
+		// A comment runs to the end of its line, so the position goes before it.
+		code := strings.TrimSuffix(line.Text, line.remark)
+		text.WriteString(code)
 		if p := line.Pos; p.Line > 0 {
-			fmt.Fprintf(&text, "%*s!%d:%d-%d:%d", max(column-len(line.Text), 1), "", p.Line, p.Column, p.EndLine, p.EndColumn)
+			fmt.Fprintf(&text, "%*s!%d:%d-%d:%d", max(column-len(code), 1), "", p.Line, p.Column, p.EndLine, p.EndColumn)
 		}
+		text.WriteString(line.remark)
 		text.WriteByte('\n')
 	}
 	return text.String()
@@ -52,6 +66,9 @@ func Lines(m *Module) []Line {
 	if m.Options.Inject != "" {
 		options += " inject=" + m.Options.Inject
 	}
+	if m.Options.Skip != "" {
+		options += " skip=" + m.Options.Skip
+	}
 	lines := []Line{
 		{Text: fmt.Sprintf("%s %d", magic, FormatVersion)},
 		{Text: "source " + strconv.Quote(m.Filename)},
@@ -62,10 +79,10 @@ func Lines(m *Module) []Line {
 		lines = append(lines, Line{})
 	}
 	if len(m.Globals.Fields) > 0 {
-		lines = append(lines, Line{Text: m.Globals.String()})
+		lines = append(lines, Line{Text: m.Globals.String()}.remarked(m, m.Globals))
 	}
 	for _, l := range m.Layouts {
-		lines = append(lines, Line{Text: l.String()})
+		lines = append(lines, Line{Text: l.String()}.remarked(m, l))
 	}
 	for _, f := range m.Funcs {
 		lines = append(append(lines, Line{}), f.Lines()...)
@@ -125,7 +142,7 @@ func (f *Func) Header() string {
 // Lines returns the listing of the function.
 func (f *Func) Lines() []Line {
 	lines := make([]Line, 0, f.NumInstrs+f.NumBlocks+len(f.Slots)+2)
-	lines = append(lines, Line{Text: f.Header() + " {", Pos: f.Pos, Func: f})
+	lines = append(lines, Line{Text: f.Header() + " {", Pos: f.Pos, Func: f}.remarked(f.Module, f))
 	for _, slot := range f.Slots {
 		lines = append(lines, Line{Text: fmt.Sprintf("  slot $%s: %s", slot.Name, slot.Type), Func: f})
 	}
@@ -141,7 +158,7 @@ func (b *Block) appendLines(lines []Line, f *Func, depth int) []Line {
 	for _, instr := range b.Instrs {
 		line := Line{Text: indent + "  " + instr.String(), Pos: instr.Pos, Func: f, Block: b, Instr: instr}
 		if len(instr.Regions) == 0 {
-			lines = append(lines, line)
+			lines = append(lines, line.remarked(f.Module, instr))
 			continue
 		}
 		line.Text += " {"
@@ -193,7 +210,7 @@ func (i *Instr) isInvoke() bool {
 		return false
 	}
 	m := i.Block.Func.Module
-	return m.Options.EH == EHTable && m.After("exceptions")
+	return m.Options.EH == EHTable && m.Holds(ExceptionsLowered)
 }
 
 // items returns the immediates and the operands.

@@ -79,7 +79,7 @@ func newEmitter(m *ir.Module, im *image.Image, library *Library, options Options
 	if err := toolchain.CheckTarget(options.Target); err != nil {
 		return nil, err
 	}
-	if !m.After("roots") {
+	if !m.Holds(ir.Rooted) {
 		return nil, errors.New("LLVM IR is made only from IR that has been through every pass")
 	}
 	e := &emitter{

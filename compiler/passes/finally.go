@@ -27,7 +27,7 @@ func Finally(r *Run) {
 	faulty := r.finallyFault()
 	lower := func(f *ir.Func) {
 		p := &router{run: r, f: f, table: ir.NewTable[*guard]("cleanup", f)}
-		if r.Module.Options.Finally == "duplicate" {
+		if r.Module.Options.Finally == ir.FinallyDuplicate {
 			p.duplicates, p.budget = true, DuplicateLimit
 		}
 		p.crossed = faulty(p.firstCrossed)

@@ -13,6 +13,19 @@ type Run struct {
 	Module *ir.Module
 	Notes  []Note
 	Func   *ir.Func // the function being worked on, so that a crash can name it
+
+	Explains bool // someone will read this stage, so an analysis should leave its findings as remarks
+
+	kinds *inference // what the step types/infer hands to types/unbox
+}
+
+// Step is one part of a pass, after which the module is sound, so that it can be shown and run.
+// To run a pass's steps in order is to run the pass.
+type Step struct {
+	Name    string
+	Purpose string
+	File    string // the file of this package that has its code
+	Run     func(*Run)
 }
 
 // Note is something that a pass has to tell the user.

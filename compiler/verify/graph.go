@@ -60,8 +60,8 @@ func (c *checker) checkEdges(last *ir.Instr, marks []*ir.Instr) {
 		return
 	}
 	c.checkCases(last)
-	if last.Handler() != nil && c.stage.lowered && c.module.Options.EH == ir.EHCheck {
-		c.fail(last, "the strategy check leaves no unwind edge")
+	if last.Handler() != nil && !c.stage.unwindEdges {
+		c.fail(last, "the strategy %s leaves no unwind edge", c.module.Options.EH)
 	}
 	for n, target := range last.Targets {
 		if marks[target.Num] == last {

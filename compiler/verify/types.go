@@ -115,7 +115,7 @@ func (c *checker) checkOwnRule(instr *ir.Instr) {
 		c.checkCall(instr)
 	case ir.OpClosure:
 		c.require(!instr.Func.Is(ir.Direct), instr, "cannot be made of a direct function")
-		c.require(len(instr.Args) == 0 || c.stage.closures, instr, "has no operand before closures")
+		c.require(len(instr.Args) == 0 || c.stage.Has(ir.ClosuresConverted), instr, "has no operand before closures")
 	case ir.OpFrameNew:
 		c.require(instr.Func.Is(ir.Resume), instr, "needs a resume function")
 	case ir.OpSuspend:

@@ -79,7 +79,7 @@ func (c *checker) checkFunc(f *ir.Func) {
 		c.instrs = append(c.instrs, instr)
 	}
 	shape := c.checkRegions
-	if c.stage.flat {
+	if c.stage.Has(ir.Flat) {
 		shape = c.checkGraph
 	}
 	before := c.count

@@ -49,7 +49,7 @@ type Region struct {
 
 func graphOf(f *ir.Func, at lineIndex) Graph {
 	var g Graph
-	if f.Module.After("flatten") {
+	if f.Module.Holds(ir.Flat) {
 		g = flatGraph(f, at)
 	} else {
 		g = structuredGraph(f, at)

@@ -58,7 +58,7 @@ func (t *translator) nameRegisters() {
 		name(t.regs[param.Num], param.Name)
 	}
 	for instr := range t.f.AllInstrs() {
-		if t.module.After("ssa") && instr.Type != ir.Void && instr.Type != ir.Token {
+		if t.module.Holds(ir.InSSA) && instr.Type != ir.Void && instr.Type != ir.Token {
 			name(t.regs[instr.Num], instr.Name)
 		}
 	}

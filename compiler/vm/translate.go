@@ -28,12 +28,23 @@ type program struct {
 	err                                     error
 }
 
+// strategies says what each exception strategy leaves for the VM to do.
+var strategies = map[string]struct {
+	// Something other than the program's own code carries an exception out of a call. The VM has no
+	// such thing, so it tests for an exception in flight after each call.
+	unwinds bool
+}{
+	ir.EHCheck: {},
+	ir.EHSjLj:  {unwinds: true},
+	ir.EHTable: {unwinds: true},
+}
+
 func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*program, error) {
 	p := &program{
 		module: m, image: im, index: map[*ir.Func]int32{}, runtime: map[string]int32{}, traced: traced,
-		findsRoots:    !m.After("roots"),
-		testsPending:  !m.After("exceptions") || m.Options.EH == ir.EHTable || m.Options.EH == ir.EHSjLj,
-		suspendsTasks: !m.After("coroutines") && usesTasks(m),
+		findsRoots:    !m.Holds(ir.Rooted),
+		testsPending:  !m.Holds(ir.ExceptionsLowered) || strategies[m.Options.EH].unwinds,
+		suspendsTasks: !m.Holds(ir.CoroutinesSplit) && usesTasks(m),
 	}
 	if rt != nil {
 		p.funcs, p.codes, p.runtime = slices.Clone(rt.funcs), slices.Clone(rt.codes), rt.byName
@@ -52,7 +63,7 @@ func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*progra
 	for _, f := range im.Codes {
 		p.codes = append(p.codes, p.index[f])
 	}
-	if !m.After("closures") {
+	if !m.Holds(ir.ClosuresConverted) {
 		p.chains = scopeChains(m)
 	}
 	for _, f := range m.Funcs {
@@ -93,7 +104,7 @@ func (t *translator) function() {
 	t.enter()
 	t.markEntry(eventCall)
 	t.readArguments()
-	if t.module.After("flatten") {
+	if t.module.Holds(ir.Flat) {
 		t.findJumpBuffers()
 		t.flatBlocks()
 	} else {
