@@ -44,7 +44,7 @@ lint: node_modules/.package-lock.json
 	tsc -p .
 
 format: node_modules/.package-lock.json
-	gofmt -w bench cmd compiler conformance sandbox static web
+	gofmt -w bench cmd compiler conformance internal playground sandbox static web
 	npm run format
 
 test-go:
@@ -73,7 +73,7 @@ sweep: test-tools build
 # Generated programs against Node, and then the IR parser.
 SEED ?= 1
 fuzz: test-tools build
-	go test -v -count 1 -timeout 3h -run TestGenerated ./sandbox/diagnose -seed $(SEED) -programs 10000 -everywhere 500
+	go test -v -count 1 -timeout 3h -run TestGenerated ./conformance -seed $(SEED) -programs 10000 -everywhere 500
 	go test -run '^$$' -fuzz FuzzParse -fuzztime 1m ./compiler/ir
 	go test -run '^$$' -fuzz FuzzIRInput -fuzztime 1m ./compiler
 

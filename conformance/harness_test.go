@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,10 +13,16 @@ import (
 
 	"unwind/compiler"
 	"unwind/compiler/ir"
+	"unwind/sandbox"
 	"unwind/sandbox/engine"
 )
 
 var sweep = flag.Bool("sweep", false, "run every program with every combination of options")
+
+func TestMain(m *testing.M) {
+	sandbox.Main()
+	os.Exit(m.Run())
+}
 
 const folder = "../testdata/programs"
 
@@ -50,6 +57,10 @@ func programs(t *testing.T) []program {
 	}
 	return list
 }
+
+// pick returns the number that chooses a program's options. It comes from the name alone, so that
+// a new program does not change what the others are tested with.
+func (p program) pick() int { return int(crc32.ChecksumIEEE([]byte(p.name)) >> 1) }
 
 // variants returns the twelve combinations of strategy, finally style and optimisation level.
 func variants() []compiler.Options {

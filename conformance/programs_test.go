@@ -13,16 +13,16 @@ import (
 func (p program) isHeavy() bool { return strings.HasPrefix(string(p.source.Text), "// Heavy:") }
 
 func TestEveryStageOnTheVM(t *testing.T) {
-	for n, p := range programs(t) {
+	for _, p := range programs(t) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
-			for _, options := range someVariants(n) {
+			for _, options := range someVariants(p.pick()) {
 				if *sweep && options.Opt != 0 { // the VM has no optimiser
 					continue
 				}
 				result := compile(t, p.source, options)
 				for number, stage := range result.Stages {
-					if !p.isHeavy() || number == n%len(result.Stages) {
+					if !p.isHeavy() || number == p.pick()%len(result.Stages) {
 						expect(t, stage.Module, engine.Config{Target: engine.VM}, p.want)
 					}
 					checkRoundTrip(t, stage.Module)
@@ -47,7 +47,7 @@ func checkRoundTrip(t *testing.T, m *ir.Module) {
 // TestCompiledEngines gives each program two targets, and spreads the options over the programs.
 // TestUnderCollectorStress gives it the third.
 func TestCompiledEngines(t *testing.T) {
-	for n, p := range programs(t) {
+	for _, p := range programs(t) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
 			targets := []string{engine.Wasm, engine.ARM}
@@ -55,7 +55,7 @@ func TestCompiledEngines(t *testing.T) {
 				targets = append(targets, engine.X86)
 			}
 			for number, target := range targets {
-				for _, options := range someVariants(n + number) {
+				for _, options := range someVariants(p.pick() + number) {
 					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target}, p.want)
 				}
 			}
@@ -64,7 +64,7 @@ func TestCompiledEngines(t *testing.T) {
 }
 
 func TestUnderCollectorStress(t *testing.T) {
-	for n, p := range programs(t) {
+	for _, p := range programs(t) {
 		if p.isHeavy() {
 			continue
 		}
@@ -74,7 +74,7 @@ func TestUnderCollectorStress(t *testing.T) {
 			if *sweep {
 				targets = engine.Targets()
 			}
-			for _, options := range someVariants(n + 3) {
+			for _, options := range someVariants(p.pick() + 3) {
 				if *sweep && (options.Opt != 0 || options.Finally != "dispatch") {
 					continue
 				}

@@ -1,17 +1,14 @@
-// Package sandbox compiles and runs programs in worker processes, under limits.
+// Package sandbox is where work runs: it does the operations of package playground in worker
+// processes, under limits.
 //
 // A [Pool] starts copies of the running binary, gives each one job at a time, and kills it, with
 // everything that it started, on a deadline or a memory cap. That one mechanism covers a parser's
 // stack overflow, a type-level loop, a pass that hangs and a program that never ends. A binary
 // that uses a pool, test binaries included, must call [Main] first.
 //
-// To add an operation, declare a request that embeds [Program], a response that embeds [Outcome],
-// and a package-level variable, in this package or any other:
+// [Define] makes an operation known to the workers, in this package or any other:
 //
-//	var Count = sandbox.Define("count", func(job *sandbox.Job, request CountRequest) (CountResponse, error) {
-//		result, outcome := job.Compile(request.Program)
-//		return CountResponse{Outcome: outcome, Stages: len(result.Stages)}, nil
-//	})
+//	var Count = sandbox.Define("count", playground.Count)
 //
-// Count.Call(ctx, pool, request) then runs it in a worker, and one line in web/routes.go serves it.
+// Count.Call(ctx, pool, request) then runs it in a worker.
 package sandbox

@@ -8,13 +8,9 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+
+	"unwind/playground"
 )
-
-// Request is a struct that embeds [Program].
-type Request interface{ Validate() error }
-
-// Response is a struct that embeds [Outcome].
-type Response interface{ ExitStatus() int }
 
 // Operation is work that a worker can do. Its request and response travel as JSON.
 type Operation[In Request, Out Response] struct{ name string }
@@ -35,17 +31,11 @@ func Define[In Request, Out Response](name string, handle func(*Job, In) (Out, e
 		if err := json.Unmarshal(encoded, &request); err != nil {
 			return new(Out), err
 		}
-		programOf(&request).Source = source
+		playground.ProgramOf(&request).Source = source
 		response, err := handle(job, request)
 		return &response, err
 	}
 	return Operation[In, Out]{name}
-}
-
-// Streams receive what a job writes as it goes. A nil writer discards.
-type Streams struct {
-	Stdout, Stderr io.Writer
-	Notes          io.Writer // diagnostics with their carets, and progress
 }
 
 // Call runs the operation in a worker. What happens to the program, a limit or a crash included,
@@ -71,9 +61,12 @@ func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, 
 			return response, fmt.Errorf("reading a worker's response: %w", err)
 		}
 	}
-	outcome := responseOutcome(&response)
+	outcome := playground.OutcomeOf(&response)
 	if end.cause != nil {
 		outcome.Fail(end.cause)
+		if partial, ok := any(&response).(playground.Salvageable); ok {
+			partial.Interrupted()
+		}
 	}
 	pool.config.Observe(o.name, *outcome)
 	fillNilSlices(reflect.ValueOf(&response).Elem())
@@ -82,9 +75,9 @@ func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, 
 
 func (o Operation[In, Out]) task(pool *Pool, request In, streams Streams) (*task, error) {
 	if err := request.Validate(); err != nil {
-		return nil, &RequestError{err.Error()}
+		return nil, &RequestError{Message: err.Error()}
 	}
-	limits, program := pool.Limits(), programOf(&request)
+	limits, program := pool.Limits(), playground.ProgramOf(&request)
 	source := []byte(program.Source)
 	if !limits.Source.Allows(len(source)) {
 		return nil, limits.Exceeded(LimitSource)
@@ -96,12 +89,6 @@ func (o Operation[In, Out]) task(pool *Pool, request In, streams Streams) (*task
 	}
 	encoded, err = json.Marshal(order{o.name, limits, pool.config.Unconfined, streams.Notes != nil, encoded})
 	return &task{order: encoded, source: source, limits: limits, streams: streams}, err
-}
-
-func programOf(request any) *Program { return request.(interface{ program() *Program }).program() }
-
-func responseOutcome(response any) *Outcome {
-	return response.(interface{ outcome() *Outcome }).outcome()
 }
 
 // fillNilSlices spares clients a null where a response has an empty list.
@@ -117,7 +104,7 @@ func fillNilSlices(response reflect.Value) {
 }
 
 // rewind takes back what a lost worker wrote, and reports whether it could.
-func (s Streams) rewind() bool {
+func rewind(s Streams) bool {
 	writers := []io.Writer{s.Stdout, s.Stderr, s.Notes}
 	for _, w := range writers {
 		if _, ok := w.(*bytes.Buffer); w != nil && !ok {

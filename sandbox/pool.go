@@ -12,6 +12,15 @@ import (
 	"time"
 )
 
+var (
+	// ErrBusy means that the queue is full, or that the job waited in it too long.
+	ErrBusy = errors.New("every worker is busy and the queue is full")
+	// ErrWorkerLost means that something outside the pool killed the job's worker.
+	ErrWorkerLost = errors.New("the worker process was killed from outside")
+	// ErrClosed means that the pool has shut down.
+	ErrClosed = errors.New("the workers have shut down")
+)
+
 // Config describes a pool.
 type Config struct {
 	Limits     Limits
@@ -113,7 +122,7 @@ func (p *Pool) do(ctx context.Context, job *task) (ending, error) {
 	defer leave()
 	for attempt := 1; ; attempt++ {
 		end, err := p.attempt(ctx, job, true)
-		if !errors.Is(err, ErrWorkerLost) || attempt == attempts || !job.streams.rewind() {
+		if !errors.Is(err, ErrWorkerLost) || attempt == attempts || !rewind(job.streams) {
 			return end, err
 		}
 	}

@@ -36,13 +36,13 @@ var misbehave = Define("misbehave", func(job *Job, request Program) (misbehaviou
 	case "echo":
 		response.Text = fmt.Sprintf("%x", argument)
 	case "loop-running":
-		job.enter(phaseRun)
+		job.Host.(*localHost).enter(phaseRun)
 		time.Sleep(time.Hour)
 	case "loop-in-tool":
 		_ = os.WriteFile(filepath.Join(os.TempDir(), "litter"), nil, 0o600)
 		return response, exec.Command("sleep", "3600").Run()
 	case "slow-prepare":
-		job.enter(phasePrepare)
+		job.Host.(*localHost).enter(phasePrepare)
 		time.Sleep(2 * job.Limits().CompileTime)
 	case "hog":
 		for hoard := [][]byte{}; ; {
@@ -50,7 +50,7 @@ var misbehave = Define("misbehave", func(job *Job, request Program) (misbehaviou
 			response.Numbers = []int{len(hoard)}
 		}
 	case "hog-in-program":
-		job.enter(phaseRun)
+		job.Host.(*localHost).enter(phaseRun)
 		return response, exec.Command("dd", "if=/dev/urandom", "of=/dev/null", "bs=1G").Run()
 	case "flood":
 		for {

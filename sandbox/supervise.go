@@ -9,6 +9,8 @@ import (
 	"io"
 	"syscall"
 	"time"
+
+	"unwind/playground"
 )
 
 const (
@@ -20,8 +22,7 @@ const (
 	// a request on most keystrokes, and a warm worker costs more than this to replace.
 	abandonGrace = 150 * time.Millisecond
 	// nativeOverhead is a native program's memory beside its heap: code, stack and qemu.
-	nativeOverhead    = 192 << 20
-	maxProgramThreads = 64
+	nativeOverhead = 192 << 20
 )
 
 // task is a job as the pool sees it.
@@ -166,7 +167,7 @@ func (s *supervisor) overLimit() *LimitError {
 	over := func(limit time.Duration) bool { return limit > 0 && s.spent[s.phase] > limit }
 	switch {
 	case s.phase == phasePrepare && over(prepareTime):
-		return &LimitError{LimitCompileTime, fmt.Sprintf("compile time limit: building the runtime took longer than %v", prepareTime)}
+		return &LimitError{Limit: LimitCompileTime, Message: fmt.Sprintf("compile time limit: building the runtime took longer than %v", prepareTime)}
 	case s.phase == phaseCompile && over(s.limits.CompileTime):
 		return s.limits.Exceeded(LimitCompileTime)
 	case s.phase == phaseRun && over(s.limits.RunTime):
@@ -187,7 +188,7 @@ func (s *supervisor) overMemory() *LimitError {
 		if running && heap != 0 && used.resident > heap+nativeOverhead {
 			return s.limits.Exceeded(LimitMemory)
 		}
-		if running && used.threads > maxProgramThreads {
+		if running && used.threads > playground.MaxProgramThreads {
 			return s.limits.Exceeded(LimitThreads)
 		}
 	}

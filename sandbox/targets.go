@@ -5,23 +5,6 @@ import (
 	"unwind/sandbox/engine"
 )
 
-// The engines that a program can run on.
-const (
-	TargetVM      = engine.VM
-	TargetWasm    = engine.Wasm
-	TargetX86     = engine.X86
-	TargetAArch64 = engine.ARM
-)
-
-// Targets returns the names of all engines.
-func Targets() []string { return engine.Targets() }
-
-// CompiledTargets returns the engines that run what llc made.
-func CompiledTargets() []string { return Targets()[1:] }
-
-// CheckTarget reports a name that is neither an engine's nor empty.
-func CheckTarget(target string) error { return checkChoice("target", target, Targets()) }
-
 // Available says why programs cannot run on a target here, or returns nil if they can.
 func (p *Pool) Available(target string) error { return available(target, p.config.Unconfined) }
 
@@ -41,7 +24,7 @@ func available(target string, unconfined bool) error {
 		return nil
 	}
 	if err := confine.Available(); err != nil {
-		return &UnavailableError{"native programs are not run, because they cannot be confined: " + err.Error()}
+		return &UnavailableError{Message: "native programs are not run, because they cannot be confined: " + err.Error()}
 	}
 	return nil
 }

@@ -11,6 +11,9 @@ import (
 	"syscall"
 	"time"
 
+	"unwind/compiler/backend"
+	"unwind/compiler/toolchain"
+	"unwind/playground"
 	"unwind/sandbox/confine"
 )
 
@@ -52,7 +55,7 @@ func work() error {
 		return err
 	}
 	trim := time.AfterFunc(trimDelay, debug.FreeOSMemory)
-	cache := new(compileCache)
+	last := new(playground.LastCompile)
 	for {
 		head, err := readFrame(orders, 0)
 		if err != nil {
@@ -63,36 +66,43 @@ func work() error {
 		if err != nil {
 			return err
 		}
-		job := &Job{replies: replies, cache: cache}
-		if err := json.Unmarshal(head.payload, &job.order); err != nil {
+		host := &localHost{replies: replies}
+		if err := json.Unmarshal(head.payload, &host.order); err != nil {
 			return err
 		}
-		if limit := job.order.Limits.CompileMemory; limit != 0 {
+		if limit := host.order.Limits.CompileMemory; limit != 0 {
 			debug.SetMemoryLimit(int64(limit) * 3 / 4) // Garbage must not count against a program.
 		}
-		job.reply(handlers[job.order.Operation](job, job.order.Request, string(source.payload)))
+		host.reply(handlers[host.order.Operation](host.job(last), host.order.Request, string(source.payload)))
 		trim.Reset(trimDelay)
 	}
 }
 
 // reply ends a job with a handler's results.
-func (j *Job) reply(response any, err error) {
+func (h *localHost) reply(response any, err error) {
 	if wire, ok := asWireError(classify(err)); ok {
 		encoded, _ := json.Marshal(wire) // It holds only strings.
-		j.send(frameError, encoded)
+		h.send(frameError, encoded)
 		return
 	}
 	if err != nil {
-		responseOutcome(response).Fail(err)
+		playground.OutcomeOf(response).Fail(err)
 	}
 	encoded, err := json.Marshal(response)
-	if err == nil && !j.Limits().Dump.Allows(len(encoded)) {
-		err = j.Limits().Exceeded(LimitDump)
+	if err == nil && !h.order.Limits.Dump.Allows(len(encoded)) {
+		err = h.order.Limits.Exceeded(LimitDump)
 	}
 	if err != nil {
 		var outcome Outcome
 		outcome.Fail(err)
 		encoded, _ = json.Marshal(outcome) // Likewise.
 	}
-	j.send(frameResult, encoded)
+	h.send(frameResult, encoded)
+}
+
+// confineWorker leaves a worker its tools, its temporary directory and the runtime's cache.
+func confineWorker() error {
+	cache := backend.CacheDir()
+	_ = os.MkdirAll(cache, 0o700) // Without a cache, the backend says so or does without.
+	return confine.Worker(toolchain.Find().Dirs(), []string{os.TempDir(), cache})
 }

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"unwind/internal/target"
+	"unwind/playground"
 )
 
 // The document is derived from the types that the handlers take and return. It is built from plain
@@ -121,7 +124,7 @@ func (w schemaWriter) structSchema(t reflect.Type) object {
 			property["description"] = doc
 		}
 		if values := field.Tag.Get("enum"); values != "" {
-			property["enum"] = strings.Split(values, ",")
+			property["enum"] = enumeration(values)
 		}
 		properties[name] = property
 		if w.response && !strings.Contains(options, "omit") || name == "source" && len(w.enclosing) == 1 && !w.response {
@@ -137,4 +140,14 @@ func (w schemaWriter) structSchema(t reflect.Type) object {
 		schema["additionalProperties"] = false
 	}
 	return schema
+}
+
+// namedLists are the choices that an `enum` tag may name, so that no tag repeats them.
+var namedLists = map[string]func() []string{"@engines": target.All, "@targets": target.Compiled, "@forms": playground.Forms}
+
+func enumeration(tag string) []string {
+	if strings.HasPrefix(tag, "@") {
+		return namedLists[tag]()
+	}
+	return strings.Split(tag, ",")
 }

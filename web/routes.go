@@ -12,7 +12,8 @@ import (
 
 // endpoints is the whole API. Both the router and the OpenAPI document are made from it.
 //
-// To serve a new operation, define it with sandbox.Define and add one job line here. Its request
+// To serve a new operation, write it in package playground, list it in sandbox/operations.go, and
+// add one job line here. Its request
 // and response types become the schemas; `doc` and `enum` struct tags describe their fields.
 func (s *Server) endpoints() []endpoint {
 	return []endpoint{

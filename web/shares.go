@@ -24,7 +24,7 @@ const (
 
 type shareRequest struct {
 	sandbox.Program
-	Target string          `json:"target,omitempty" enum:"vm,wasm,x86-64,aarch64" doc:"The engine whose result is recorded. The default is vm."`
+	Target string          `json:"target,omitempty" enum:"@engines" doc:"The engine whose result is recorded. The default is vm."`
 	View   json.RawMessage `json:"view,omitempty" doc:"Any JSON, up to 32 KiB. It is returned with the share."`
 }
 

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"unwind/compiler/toolchain"
+
+	"unwind/internal/oracle"
 )
 
 const (
@@ -112,14 +114,9 @@ func TestBuiltFilesRunWithoutUnwind(t *testing.T) {
 		return out
 	}
 	t.Run("wasm", func(t *testing.T) {
-		const host = `const wasi = new (require("node:wasi").WASI)({ version: "preview1" });
-			const module = new WebAssembly.Module(require("node:fs").readFileSync(process.argv[1]));
-			process.exitCode = wasi.start(new WebAssembly.Instance(module, wasi.getImportObject()));`
-		node := os.Getenv("UNWIND_NODE")
-		if node == "" {
-			t.Fatal("set UNWIND_NODE to Node 26, as make test does")
+		if got := oracle.RunWASI(t, build(t, "wasm")); got != (oracle.Result{Stdout: exampleOutput, Status: 3}) {
+			t.Errorf("under Node: %+v", got)
 		}
-		finish(t, exec.Command(node, "-e", host, build(t, "wasm"))).expect(t, 3, exampleOutput, "")
 	})
 	for target, machine := range map[string]elf.Machine{"x86-64": elf.EM_X86_64, "aarch64": elf.EM_AARCH64} {
 		t.Run(target, func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"unwind/compiler"
 	"unwind/sandbox"
 )
 
@@ -18,11 +19,11 @@ func irCommand() *cobra.Command {
   unwind ir program.ts --after flatten --emit dot --func main | dot -Tsvg > main.svg
   unwind ir program.ts --emit asm --target aarch64 -O2`,
 	}
-	cmd.Flags().StringVar(&request.After, "after", "", "print the program after this `pass` (default: the last)")
+	cmd.Flags().StringVar(&request.After, "after", "", "print the program after this `pass`, or step such as types/infer (default: the last)")
 	cmd.Flags().StringVar(&request.Emit, "emit", sandbox.FormIR, "what to print: ir, dot, llvm or asm")
 	cmd.Flags().StringVar(&request.Target, "target", "", "for llvm and asm: wasm (default), x86-64 or aarch64")
 	cmd.Flags().StringVar(&request.Func, "func", "", "print only the function with this `name`")
-	complete(cmd, "after", sandbox.PassNames()...)
+	complete(cmd, "after", compiler.StageNames()...)
 	complete(cmd, "emit", sandbox.Forms()...)
 	complete(cmd, "target", sandbox.CompiledTargets()...)
 	return programCommand(cmd, func(in invocation) error {
@@ -39,15 +40,22 @@ func irCommand() *cobra.Command {
 }
 
 func passesCommand() *cobra.Command {
-	return &cobra.Command{
+	var steps bool
+	cmd := &cobra.Command{
 		Use:     "passes",
 		Short:   "List the passes, in order",
 		Example: `  for pass in $(unwind passes); do unwind run program.ts --after "$pass"; done`,
 		Args:    cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
-			for _, name := range sandbox.PassNames() {
+			names := sandbox.PassNames()
+			if steps {
+				names = compiler.StageNames()
+			}
+			for _, name := range names {
 				fmt.Fprintln(cmd.OutOrStdout(), name)
 			}
 		},
 	}
+	cmd.Flags().BoolVar(&steps, "steps", false, "also list the steps of the passes that have them")
+	return cmd
 }

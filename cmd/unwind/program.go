@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unwind/compiler"
+	"unwind/compiler/ir"
 	"unwind/sandbox"
 	"unwind/web/repro"
 )
@@ -57,12 +58,14 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	flags.StringVar(&options.EH, "eh", "", "how exceptions are lowered: check (default), sjlj or table")
 	flags.StringVar(&options.Finally, "finally", "", "how finally is lowered: dispatch (default) or duplicate")
 	flags.IntVarP(&options.Opt, "opt", "O", 0, "LLVM's optimisation level: -O0 (default) or -O2")
+	flags.StringVar(&options.Skip, "skip", "", "leave out these optional `passes`: "+strings.Join(optionalPasses(), ","))
 	flags.StringVar(&options.Inject, "inject", "", "put this `fault` from the gallery into its pass")
 	flags.StringVar(&filename, "filename", "", "the `name` to compile FILE under, whose extension chooses the language")
 	flags.BoolVar(&workers.Unconfined, "unconfined", false, "run native programs with your own rights")
 	addLimitFlags(flags, &workers.Limits)
-	complete(cmd, "eh", "check", "sjlj", "table")
-	complete(cmd, "finally", "dispatch", "duplicate")
+	complete(cmd, "eh", ir.Strategies()...)
+	complete(cmd, "finally", ir.FinallyStyles()...)
+	complete(cmd, "skip", optionalPasses()...)
 	complete(cmd, "opt", "0", "2")
 	complete(cmd, "inject", faultNames()...)
 
@@ -93,14 +96,18 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	return cmd
 }
 
-// overridden returns a repro's options, but for those given as flags.
+// overridden returns a repro's options, but for those given as flags. A flag counts even if its
+// value is the default, and so it also takes the place of an option in the header of IR text.
 func overridden(saved, flags compiler.Options, given func(flag string) bool) compiler.Options {
 	saved.EH, saved.Finally = cmp.Or(flags.EH, saved.EH), cmp.Or(flags.Finally, saved.Finally)
 	if given("opt") {
-		saved.Opt = flags.Opt
+		saved.Opt, saved.OptGiven = flags.Opt, true
 	}
 	if given("inject") {
-		saved.Inject = flags.Inject
+		saved.Inject = cmp.Or(flags.Inject, compiler.None)
+	}
+	if given("skip") {
+		saved.Skip = cmp.Or(flags.Skip, compiler.None)
 	}
 	return saved
 }
@@ -157,6 +164,15 @@ func refusal(name string, err error) error {
 func faultNames() (names []string) {
 	for _, fault := range compiler.Faults() {
 		names = append(names, fault.Name)
+	}
+	return names
+}
+
+func optionalPasses() (names []string) {
+	for _, pass := range compiler.Passes() {
+		if pass.Optional {
+			names = append(names, pass.Name)
+		}
 	}
 	return names
 }

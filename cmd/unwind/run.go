@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"unwind/compiler"
 	"unwind/sandbox"
 )
 
@@ -24,7 +25,7 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.After, "after", "", "run the IR after this `pass`, on the VM")
 	cmd.Flags().BoolVar(&request.GCStress, "gc-stress", false, "collect garbage at every allocation")
 	complete(cmd, "target", sandbox.Targets()...)
-	complete(cmd, "after", sandbox.PassNames()...)
+	complete(cmd, "after", compiler.StageNames()...)
 	return programCommand(cmd, func(in invocation) error {
 		request.Program = in.program
 		if request.After == "" {

@@ -74,6 +74,7 @@ const (
 	DescSource      = 40 // a text, which is empty for IR input
 	DescEnd         = 44 // the first address after the module's data
 	DescMemoryLimit = 48 // bytes of heap
+	DescReasons     = 52 // the file descriptor that is told why the runtime ends a run
 	DescSize        = 56
 
 	DescFlagGCStress = 1
@@ -149,3 +150,7 @@ const (
 	ExitRefused = 65
 	ExitLimit   = 124
 )
+
+// ReasonDescriptor is the file descriptor on which a supervisor hears why the runtime ended a run.
+// A program can write only to 1 and 2, so it cannot imitate a refusal or a limit there.
+const ReasonDescriptor = 3

@@ -30,6 +30,7 @@ func Constants() map[string]int64 {
 		"DESC_SOURCE":         DescSource,
 		"DESC_END":            DescEnd,
 		"DESC_MEMORY_LIMIT":   DescMemoryLimit,
+		"DESC_REASONS":        DescReasons,
 		"DESC_FLAG_GC_STRESS": DescFlagGCStress,
 		"TEXT_LENGTH":         TextLength,
 		"TEXT_UNITS":          TextUnits,

@@ -16,11 +16,22 @@ import (
 
 // Options are the choices that the passes have not already made. The strategy is the module's.
 type Options struct {
-	Target      string
-	Opt         int // 0 or 2
-	GCStress    bool
-	MemoryLimit int64 // bytes of heap; 0 means image.DefaultMemoryLimit
-	NoLines     bool  // leave out source positions, which only readers need
+	Target   string
+	Opt      int            // 0 or 2
+	NoLines  bool           // leave out source positions, which only readers need
+	Settings image.Settings // what the runtime is told about the run
+
+	// Deprecated: Set Settings.GCStress.
+	GCStress bool
+	// Deprecated: Set Settings.MemoryLimit.
+	MemoryLimit int64
+}
+
+func (o Options) settings() image.Settings {
+	settings := o.Settings
+	settings.GCStress = settings.GCStress || o.GCStress
+	settings.MemoryLimit = cmp.Or(settings.MemoryLimit, o.MemoryLimit)
+	return settings
 }
 
 // Artifact is a file, and the commands that made it from program.ll.
@@ -50,7 +61,7 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	if err != nil {
 		return nil, err
 	}
-	if u.image, err = image.New(m, face.Library.NumCodes, image.Settings{GCStress: o.GCStress, MemoryLimit: o.MemoryLimit}); err != nil {
+	if u.image, err = image.New(m, face.Library.NumCodes, o.settings()); err != nil {
 		return nil, err
 	}
 	text, err := llvm.Program(m, u.image, face.Library, llvm.Options{

@@ -2,12 +2,12 @@ package backend
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"unwind/compiler/ir"
 	"unwind/compiler/llvm"
 	"unwind/compiler/toolchain"
+	"unwind/internal/llvmtext"
 )
 
 // Pass is one of the program's functions after one of LLVM's passes changed it.
@@ -17,12 +17,24 @@ type Pass struct {
 	Text string // without metadata
 }
 
-// maxPassBytes bounds the text that Passes returns. The passes after that much are left out.
-const maxPassBytes = 16 << 20
-
-// Passes runs opt -O2, whatever the options say, and returns each change that it made to one of
-// the program's functions, in order.
+// Passes returns each change that opt -O2 makes to one of the program's functions, in order.
 func Passes(ctx context.Context, m *ir.Module, o Options) ([]Pass, error) {
+	dumps, err := PassDumps(ctx, m, o)
+	if err != nil {
+		return nil, err
+	}
+	var passes []Pass
+	for change := range llvmtext.Changes(string(dumps.Data)) {
+		if name, ours := llvm.FuncName(change.Symbol); ours {
+			passes = append(passes, Pass{change.Pass, name, change.Bare()})
+		}
+	}
+	return passes, nil
+}
+
+// PassDumps runs opt -O2, whatever the options say, and returns the program's functions as opt
+// printed them after each pass that changed one.
+func PassDumps(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
 	o.Opt = 2
 	var symbols []string
 	for _, f := range m.Funcs {
@@ -38,34 +50,5 @@ func Passes(ctx context.Context, m *ir.Module, o Options) ([]Pass, error) {
 		dumps, err = u.optimize(ctx, job, "-disable-output", "-print-changed=quiet", "@functions")
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return splitDumps(string(dumps)), nil
-}
-
-var (
-	definition = regexp.MustCompile(`(?s)\ndefine [^@\n]*@"?([^"(]+)"?\(.*?\n}\n`)
-	// Numbers of metadata and of attribute groups shift whenever another function changes.
-	numbering = regexp.MustCompile(`(,? ![a-z.]+ !\d+| #\d+)`)
-)
-
-func splitDumps(dumps string) []Pass {
-	var passes []Pass
-	latest, size := map[string]string{}, 0
-	for _, dump := range strings.Split(dumps, "*** IR Dump After ")[1:] {
-		pass, _, _ := strings.Cut(dump, " on ")
-		for _, match := range definition.FindAllStringSubmatch(dump, -1) {
-			name, ours := llvm.FuncName(match[1])
-			text := numbering.ReplaceAllString(match[0][1:], "")
-			if !ours || text == latest[name] {
-				continue
-			}
-			if size += len(text); size > maxPassBytes {
-				return passes
-			}
-			latest[name], passes = text, append(passes, Pass{pass, name, text})
-		}
-	}
-	return passes
+	return &Artifact{Name: "passes.txt", Data: dumps}, err
 }

@@ -20,12 +20,14 @@ import (
 type Settings struct {
 	GCStress    bool
 	MemoryLimit int64 // bytes of heap; 0 means DefaultMemoryLimit
+	Supervised  bool  // the runtime gives its reasons on abi.ReasonDescriptor, and not on standard error
 }
 
 // Image is the data of one module.
 type Image struct {
 	Base      uint32     // the address of the descriptor
 	Data      []byte     // what lies at Base; from there to End is zero
+	Reasons   uint32     // the file descriptor for the runtime's reasons
 	End       uint32     // the first address after the module
 	FirstCode int        // the code id of Codes[0]
 	Codes     []*ir.Func // the functions that have code ids, in order
@@ -72,6 +74,12 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 	im.describe(abi.DescEnd, im.End)
 	im.describe(abi.DescMain, im.infos[main])
 	im.describe(abi.DescMemoryLimit, uint32(min(cmp.Or(settings.MemoryLimit, DefaultMemoryLimit), MemoryEnd)))
+	const standardError = 2
+	im.Reasons = standardError
+	if settings.Supervised {
+		im.Reasons = abi.ReasonDescriptor
+	}
+	im.describe(abi.DescReasons, im.Reasons)
 	if settings.GCStress {
 		im.describe(abi.DescFlags, abi.DescFlagGCStress)
 	}

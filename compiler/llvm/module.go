@@ -21,7 +21,7 @@ import (
 	"unwind/compiler/abi"
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
-	"unwind/compiler/toolchain"
+	"unwind/internal/target"
 )
 
 // The engine's own part of the address map.
@@ -52,9 +52,9 @@ type Options struct {
 }
 
 var triples = map[string]string{
-	toolchain.Wasm: "wasm32-unknown-wasip1",
-	toolchain.X86:  "x86_64-unknown-linux-gnu",
-	toolchain.ARM:  "aarch64-unknown-linux-gnu",
+	target.Wasm: "wasm32-unknown-wasip1",
+	target.X86:  "x86_64-unknown-linux-gnu",
+	target.ARM:  "aarch64-unknown-linux-gnu",
 }
 
 // emitter makes one LLVM module.
@@ -76,8 +76,8 @@ type emitter struct {
 }
 
 func newEmitter(m *ir.Module, im *image.Image, library *Library, options Options) (*emitter, error) {
-	if err := toolchain.CheckTarget(options.Target); err != nil {
-		return nil, err
+	if triples[options.Target] == "" {
+		return nil, fmt.Errorf("the target must be one of %s, not %q", strings.Join(target.Compiled(), ", "), options.Target)
 	}
 	if !m.Holds(ir.Rooted) {
 		return nil, errors.New("LLVM IR is made only from IR that has been through every pass")
@@ -116,7 +116,7 @@ func (e *emitter) fail(format string, args ...any) {
 	}
 }
 
-func (e *emitter) wasm() bool { return e.Target == toolchain.Wasm }
+func (e *emitter) wasm() bool { return e.Target == target.Wasm }
 
 func (e *emitter) strategy() string { return e.source.Options.EH }
 
@@ -264,6 +264,9 @@ func (e *emitter) entry() {
 	fn := e.module.NewFunc(EntrySymbol, types.Void)
 	if e.OmitData {
 		fn.FuncAttrs = append(fn.FuncAttrs, ll.AttrPair{Key: "wasm-export-name", Value: EntrySymbol})
+	}
+	if !e.wasm() { // Start-up needs this if it cannot even map the memory for the descriptor.
+		e.module.NewGlobalDef("unwind.reasons", i32(int64(e.image.Reasons))).Immutable = true
 	}
 	b := fn.NewBlock("entry")
 	e.callExternal(b, "unwind.prepare", types.Void, []value.Value{i32(int64(e.image.End))})

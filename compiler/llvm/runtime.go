@@ -15,7 +15,7 @@ import (
 	"unwind/compiler/abi"
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
-	"unwind/compiler/toolchain"
+	targets "unwind/internal/target"
 )
 
 // Library is what a program's module needs to know of the runtime's.
@@ -222,7 +222,7 @@ const nativeStackSize = 512 << 20
 // Support returns the LLVM IR of the support code for a target and a strategy.
 func Support(target, eh string) (string, error) {
 	name := "native.ll"
-	if target == toolchain.Wasm {
+	if target == targets.Wasm {
 		name = "wasm.ll"
 	}
 	source, err := template.ParseFS(supportFiles, "support/"+name)

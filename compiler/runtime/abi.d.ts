@@ -41,6 +41,8 @@ declare const DESC_SOURCE: i32;
 declare const DESC_END: i32;
 /** bytes of heap */
 declare const DESC_MEMORY_LIMIT: i32;
+/** the file descriptor that is told why the runtime ends a run */
+declare const DESC_REASONS: i32;
 declare const DESC_FLAG_GC_STRESS: i32;
 declare const TEXT_LENGTH: i32;
 declare const TEXT_UNITS: i32;

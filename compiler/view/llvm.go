@@ -2,67 +2,25 @@ package view
 
 import (
 	"cmp"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"unwind/compiler/llvm"
-)
-
-// llir cannot parse what opt prints, and a listing needs only lines, labels and locations.
-
-const llvmName = `([-\w$.]+|"[^"]*")`
-
-var (
-	llvmDefine     = regexp.MustCompile(`^define [^@]*@` + llvmName)
-	llvmLabel      = regexp.MustCompile(`^` + llvmName + `:`)
-	llvmTarget     = regexp.MustCompile(`(\S*),? ?\[?label %` + llvmName)
-	llvmOpcode     = regexp.MustCompile(`^\s+(?:%` + llvmName + ` = )?(?:(?:must|no)?tail )?([a-z_]+)`)
-	llvmLocation   = regexp.MustCompile(`!DILocation\(line: (\d+)(?:, column: (\d+))?`)
-	llvmDebug      = regexp.MustCompile(`!dbg (!\d+)`)
-	llvmAttachment = regexp.MustCompile(`,? ![a-z.]+ !(?:\d+|DILocation\([^)]*\))| #\d+`)
+	"unwind/internal/llvmtext"
 )
 
 // LLVM returns the functions that LLVM IR defines, without the runtime's and without metadata.
 func LLVM(text string, origin *Origin) *Listing {
-	metadata := map[string]string{}
-	for line := range strings.Lines(text) {
-		if name, node, ok := strings.Cut(line, " = "); ok && line[0] == '!' {
-			metadata[name] = node
-		}
-	}
 	b := newBuilder("llvm", origin)
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\n")
-		switch {
-		case b.open == nil:
-			if name, ok := definedFunction(line); ok {
-				b.beginFunction(name, Line{Text: llvmAttachment.ReplaceAllString(line, "")})
-			}
-		case line == "}":
-			b.Lines = append(b.Lines, Line{Text: line})
-			b.endFunction()
-		case llvmLabel.MatchString(line):
-			label := llvmLabel.FindStringSubmatch(line)
-			b.beginBlock(unquote(label[1]))
-			b.add(Line{Text: label[0]})
-		case strings.TrimSpace(line) != "":
-			b.llvmInstruction(line, metadata)
+	for _, f := range llvmtext.Functions(text) {
+		if !f.Borrowed {
+			b.llvmFunction(f)
 		}
 	}
 	return &b.Listing
 }
 
-// definedFunction returns the name for the function that a line opens. The program's own have
-// their names in the IR, and helpers such as Wasm's wrappers have their symbols.
-func definedFunction(line string) (string, bool) {
-	match := llvmDefine.FindStringSubmatch(line)
-	if match == nil {
-		return "", false
-	}
-	return functionName(unquote(match[1])), !strings.Contains(line, "available_externally")
-}
-
+// functionName returns the name that a function has in the IR. Helpers, such as Wasm's wrappers,
+// have none, and keep their symbols.
 func functionName(symbol string) string {
 	if name, ok := llvm.FuncName(symbol); ok {
 		return name
@@ -70,61 +28,24 @@ func functionName(symbol string) string {
 	return symbol
 }
 
-var llvmEscape = regexp.MustCompile(`\\[0-9A-Fa-f]{2}`)
-
-func unquote(name string) string {
-	return llvmEscape.ReplaceAllStringFunc(strings.Trim(name, `"`), func(escape string) string {
-		code, _ := strconv.ParseUint(escape[1:], 16, 8)
-		return string([]byte{byte(code)})
-	})
-}
-
-func (b *builder) llvmInstruction(text string, metadata map[string]string) {
-	if b.block() == "" {
-		b.beginBlock("entry")
-	}
-	line := Line{Text: strings.ReplaceAll(llvmAttachment.ReplaceAllString(text, ""), "\t", "  ")}
-	if match := llvmOpcode.FindStringSubmatch(text); match != nil && !continuesInstruction(line.Text, match[2]) {
-		line.Op = match[2]
-	}
-	if reference := llvmDebug.FindStringSubmatch(text); reference != nil {
-		text = metadata[reference[1]]
-	}
-	if location := llvmLocation.FindStringSubmatch(text); location != nil {
-		line.Pos = b.origin.rangeAt(atoi(location[1]), atoi(location[2]))
-	}
-	b.add(line)
-	// An instruction of several lines has its location on the last.
-	for n := len(b.Lines) - 1; line.Pos[0] > 0 && b.Lines[n].Op == "" && n > b.open.Start; n-- {
-		b.Lines[n-1].Pos = line.Pos
-	}
-	targets := llvmTarget.FindAllStringSubmatch(line.Text, -1)
-	for n, target := range targets {
-		kind, label := Normal, ""
-		switch before := strings.TrimSuffix(target[1], ","); {
-		case before == "unwind":
-			kind, label = Unwind, "unwind"
-		case before == "to" && line.Op != "catchret":
-			label = "normal"
-		case line.Op == "br" && len(targets) == 2:
-			label = strconv.FormatBool(n == 0)
-		case line.Op == "switch":
-			label = "default"
-		case line.Op == "":
-			label = "case " + before
+func (b *builder) llvmFunction(f llvmtext.Function) {
+	last := len(f.Lines) - 1
+	b.beginFunction(functionName(f.Symbol), Line{Text: f.Lines[0].Text})
+	for _, line := range f.Lines[1:last] {
+		if line.Label != "" || b.block() == "" {
+			b.beginBlock(cmp.Or(line.Label, "entry"))
 		}
-		b.edge(unquote(target[2]), kind, label)
+		b.add(b.origin.place(Line{Text: line.Text, Op: line.Op}, line.At))
+		for _, branch := range line.Branches {
+			kind := Normal
+			if branch.Unwind {
+				kind = Unwind
+			}
+			b.edge(branch.To, kind, branch.When)
+		}
 	}
-}
-
-// continuesInstruction reports whether a line goes on with a switch, an invoke or a landing pad.
-func continuesInstruction(text, word string) bool {
-	return strings.HasPrefix(text, "    ") || word == "to"
-}
-
-func atoi(digits string) int {
-	n, _ := strconv.Atoi(digits)
-	return n
+	b.Lines = append(b.Lines, Line{Text: f.Lines[last].Text})
+	b.endFunction()
 }
 
 // BorrowPositions gives LLVM IR that has lost its metadata the source positions of an earlier
@@ -138,7 +59,7 @@ func (l *Listing) BorrowPositions(earlier *Listing) {
 		source := cmp.Or(earlier.Function(f.Name), &Function{})
 		positions := map[string]Range{}
 		for _, line := range earlier.Lines[source.Start:source.End] {
-			if name := key(line); !numbered.MatchString(name) {
+			if name := key(line); !isNumbered(name) {
 				positions[name] = line.Pos
 			}
 		}
@@ -148,5 +69,8 @@ func (l *Listing) BorrowPositions(earlier *Listing) {
 	}
 }
 
-// LLVM gives unnamed values new numbers after every pass.
-var numbered = regexp.MustCompile(`^\s*%\d+$`)
+// isNumbered reports whether a value has no name. LLVM numbers those anew after every pass.
+func isNumbered(value string) bool {
+	digits, isValue := strings.CutPrefix(strings.TrimSpace(value), "%")
+	return isValue && strings.Trim(digits, "0123456789") == ""
+}

@@ -1,6 +1,10 @@
 package view
 
-import "strings"
+import (
+	"strings"
+
+	"unwind/internal/llvmtext"
+)
 
 // Origin is what the last stage of the IR knows and LLVM forgets: where each source range ends,
 // and why each edge is taken. Blocks keep their names through LLVM, so both can be found again.
@@ -32,6 +36,12 @@ func NewOrigin(last *Listing) *Origin {
 		}
 	}
 	return o
+}
+
+// place gives a line the source range that LLVM's location stands for.
+func (o *Origin) place(line Line, at llvmtext.Location) Line {
+	line.Pos = o.rangeAt(at.Line, at.Column)
+	return line
 }
 
 func (o *Origin) rangeAt(line, column int) Range {

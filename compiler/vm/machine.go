@@ -36,6 +36,7 @@ type machine struct {
 
 	cancelled      atomic.Bool
 	stdout, stderr io.Writer
+	reasons        io.Writer
 	observer       Observer
 	sites          []site
 	tracer         *tracer
@@ -52,7 +53,7 @@ var errCancelled = errors.New("cancelled")
 
 // newMachine returns a machine whose memory is usable up to end. The caller must free it.
 func newMachine(funcs []function, codes []int32, end uint32) (*machine, error) {
-	m := &machine{funcs: funcs, codes: codes, stdout: io.Discard, stderr: io.Discard}
+	m := &machine{funcs: funcs, codes: codes, stdout: io.Discard, stderr: io.Discard, reasons: io.Discard}
 	var err error
 	if m.memory, err = image.Reserve(image.MemoryEnd + overhang); err != nil {
 		return nil, err
@@ -118,9 +119,12 @@ func (m *machine) load(address uint32, data []byte) {
 }
 
 func (m *machine) write(fd uint64, data []byte) error {
-	to := m.stdout
-	if fd != 1 {
-		to = m.stderr
+	to := m.stderr
+	switch fd {
+	case 1:
+		to = m.stdout
+	case abi.ReasonDescriptor:
+		to = m.reasons
 	}
 	_, err := to.Write(data)
 	return err

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,6 +16,7 @@ type Config struct {
 	image.Settings
 	Observer
 	Stdout, Stderr io.Writer // nil discards
+	Reasons        io.Writer // why the runtime ends a supervised run; nil for Stderr
 	Started        func()    // if set, called just before the first instruction
 }
 
@@ -55,6 +57,7 @@ func (rt *Runtime) run(ctx context.Context, module *ir.Module, config Config, tr
 	if config.Stderr != nil {
 		m.stderr = config.Stderr
 	}
+	m.reasons = cmp.Or(config.Reasons, m.stderr)
 	if tracer != nil {
 		m.tracer, tracer.machine, tracer.program = tracer, m, p
 	}

@@ -78,7 +78,7 @@ const breakInTry = `function search(limit: number) {
 
 func TestCheckBlamesTheJumpThatSkipsItsFinally(t *testing.T) {
 	fault := vmCheck(t, newPool(t, time.Minute), breakInTry+"search(3);\nconsole.log('end');\n", "skipped-finally").Fault
-	if fault == nil || fault.Kind != kindBehaviour || fault.Function != "search" || fault.Line != 5 {
+	if fault == nil || fault.Kind != "behaviour" || fault.Function != "search" || fault.Line != 5 {
 		t.Fatalf("want the break in line 5 of search, got %v", fault)
 	}
 }
@@ -115,7 +115,7 @@ func TestCheckRunsEveryEngineWithEveryStrategy(t *testing.T) {
 	}
 	for _, target := range sandbox.CompiledTargets() {
 		for _, eh := range []string{"check", "sjlj", "table"} {
-			if want := (Step{Name: target + " --eh " + eh + " -O0", Result: resultOK}); !slices.Contains(response.Steps, want) {
+			if want := (Step{Name: target + " --eh " + eh + " -O0", Result: "ok"}); !slices.Contains(response.Steps, want) {
 				t.Errorf("no step %v in %v", want, response.Steps)
 			}
 		}
@@ -139,7 +139,7 @@ func TestReduceKeepsTheFaultAndLittleElse(t *testing.T) {
 	if err != nil || response.Status != sandbox.StatusOK || !response.Complete {
 		t.Fatal(err, response.Message)
 	}
-	if lineCount(response.Source) > 10 || !strings.Contains(progress.String(), "reduced to") {
+	if strings.Count(response.Source, "\n") > 10 || !strings.Contains(progress.String(), "reduced to") {
 		t.Errorf("reduced only to:\n%s\n%s", response.Source, &progress)
 	}
 	if fault := vmCheck(t, pool, response.Source, "skipped-finally").Fault; fault == nil || fault.Pass != "finally" {

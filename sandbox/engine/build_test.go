@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"debug/elf"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"unwind/compiler"
 	"unwind/compiler/backend"
 	"unwind/compiler/ir"
+	"unwind/internal/oracle"
 	"unwind/sandbox/engine"
 )
 
@@ -39,21 +39,6 @@ func dataOf(artifact *backend.Artifact, err error) ([]byte, error) {
 	return artifact.Data, nil
 }
 
-const wasiRunner = `
-	const wasi = new (require("node:wasi").WASI)({ version: "preview1" });
-	const module = new WebAssembly.Module(require("node:fs").readFileSync(process.argv[1]));
-	process.exitCode = wasi.start(new WebAssembly.Instance(module, wasi.getImportObject()));`
-
-func node(t *testing.T) string {
-	for _, name := range []string{os.Getenv("UNWIND_NODE"), "node26"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Fatal("set UNWIND_NODE to Node 26, or run `make test`")
-	return ""
-}
-
 func TestTheWasmFileRunsUnderNode(t *testing.T) {
 	source, want := readProgram(t, "handlers")
 	for _, eh := range strategies {
@@ -61,8 +46,8 @@ func TestTheWasmFileRunsUnderNode(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "program.wasm")
 		module := must(t)(dataOf(backend.Build(t.Context(), m, backend.Options{Target: engine.Wasm, Opt: 2})))
 		must(t)(nil, os.WriteFile(path, module, 0o600))
-		if got := must(t)(exec.Command(node(t), "-e", wasiRunner, path).Output()); string(got) != want {
-			t.Errorf("%s: got\n%s", eh, got)
+		if got := oracle.RunWASI(t, path); got != (oracle.Result{Stdout: want}) {
+			t.Errorf("%s: got %+v", eh, got)
 		}
 	}
 }

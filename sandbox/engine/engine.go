@@ -3,52 +3,35 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
-	"os/exec"
+	"strings"
+	"time"
 
 	"unwind/compiler/backend"
-	"unwind/compiler/image"
 	"unwind/compiler/ir"
 	"unwind/compiler/toolchain"
 	"unwind/compiler/vm"
+	"unwind/internal/execution"
+	"unwind/internal/target"
 )
 
 // The engines.
 const (
-	VM   = "vm"
-	Wasm = toolchain.Wasm
-	X86  = toolchain.X86
-	ARM  = toolchain.ARM
+	VM   = target.VM
+	Wasm = target.Wasm
+	X86  = target.X86
+	ARM  = target.ARM
 )
 
 // Targets returns the names of the engines.
-func Targets() []string { return []string{VM, Wasm, X86, ARM} }
+func Targets() []string { return target.All() }
 
-// Config says how to run a program. The exception strategy is the module's own.
-type Config struct {
-	Target         string
-	Opt            int
-	GCStress       bool
-	MemoryLimit    int64     // bytes of heap; 0 means image.DefaultMemoryLimit
-	Stdout, Stderr io.Writer // get output as it is made; nil discards
-
-	// Started, if set, is called just before the program's first instruction.
-	Started func()
-
-	// Command, if set, makes the command that runs a native executable, so that it can confine
-	// it. The emulator is "" on the host's own architecture.
-	Command func(ctx context.Context, emulator, executable string) (*exec.Cmd, error)
-
-	// OnStep and OnOverflow watch a run on the VM, as in vm.Observer.
-	OnStep     func(*ir.Instr)
-	OnOverflow func()
-
-	// SelfContained makes the Wasm engine run the module that backend.Build gives, which is
-	// slower than running the program's own code against a runtime that is already compiled.
-	SelfContained bool
-}
+// Config says how to run a program.
+type Config = execution.Config
 
 // Crash is a Wasm trap, or the death of a native program by a signal.
 type Crash struct {
@@ -84,41 +67,102 @@ func Warm(ctx context.Context, target, eh string) error {
 	return err
 }
 
-// Run runs a program and returns its exit status. The VM takes a module of any stage, and the
-// other engines the last. When the context ends, the VM and native programs stop with its error,
-// but Wasm runs on: checking would slow wazero's loops many times over, so kill the process.
+// Run is Execute for a caller that wants only the exit status.
 func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
-	if err := Available(c.Target); err != nil {
-		return 0, err
-	}
-	if c.Stdout == nil {
-		c.Stdout = io.Discard
-	}
-	if c.Stderr == nil {
-		c.Stderr = io.Discard
-	}
-	if c.Started == nil {
-		c.Started = func() {}
-	}
-	switch c.Target {
-	case VM:
-		rt, err := backend.VMRuntime(ctx)
-		if err != nil {
-			return 0, err
-		}
-		return rt.Run(ctx, m, vm.Config{
-			Settings: image.Settings{GCStress: c.GCStress, MemoryLimit: c.MemoryLimit},
-			Observer: vm.Observer{OnStep: c.OnStep, OnOverflow: c.OnOverflow},
-			Stdout:   c.Stdout, Stderr: c.Stderr, Started: c.Started,
-		})
-	case Wasm:
-		return runWasm(ctx, m, c)
-	}
-	return runNative(ctx, m, c)
+	exit, err := Execute(ctx, m, c)
+	return exit.Status, err
 }
 
-func (c Config) backendOptions() backend.Options {
-	return backend.Options{Target: c.Target, Opt: c.Opt, GCStress: c.GCStress, MemoryLimit: c.MemoryLimit, NoLines: true}
+// Execute runs a program. The VM takes a module of any stage, and the other engines the last.
+//
+// When the context ends, the VM and native programs stop with its cause, and at the timeout with
+// context.DeadlineExceeded. Wasm runs on: checking would slow wazero's loops many times over, so
+// kill the process.
+func Execute(ctx context.Context, m *ir.Module, c Config) (exit execution.Exit, err error) {
+	if err := Available(c.Target); err != nil {
+		return exit, err
+	}
+	c.Stdout, c.Stderr = cmp.Or(c.Stdout, io.Discard), cmp.Or(c.Stderr, io.Discard)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r := &run{Config: c, stop: stop}
+	defer r.disarm()
+
+	switch {
+	case c.TraceSteps > 0:
+		r.started()
+		exit.Trace, err = Trace(ctx, m, c.TraceSteps)
+	case c.Target == VM:
+		exit.Status, err = r.onVM(ctx, m)
+	case c.Target == Wasm:
+		exit.Status, err = r.onWasm(ctx, m)
+	default:
+		exit.Status, err = r.native(ctx, m)
+	}
+	if err != nil && ctx.Err() != nil {
+		return exit, context.Cause(ctx)
+	}
+	exit.Reason = r.passOnReason()
+	return exit, err
+}
+
+// run is one run on its way.
+type run struct {
+	Config
+	stop   context.CancelCauseFunc
+	timer  *time.Timer
+	reason reasonBuffer // what the runtime wrote to abi.ReasonDescriptor
+}
+
+// started marks the program's first instruction. The timeout counts from here, so that it leaves
+// out the time that the tools took.
+func (r *run) started() {
+	if r.Started != nil {
+		r.Started()
+	}
+	if r.Timeout > 0 {
+		r.timer = time.AfterFunc(r.Timeout, func() { r.stop(context.DeadlineExceeded) })
+	}
+}
+
+func (r *run) disarm() {
+	if r.timer != nil {
+		r.timer.Stop()
+	}
+}
+
+// passOnReason returns why the runtime ended the run, if it did. The words also go to standard
+// error, where a program that runs outside Unwind writes them itself.
+func (r *run) passOnReason() string {
+	line := r.reason.text.String()
+	if line != "" {
+		fmt.Fprint(r.Stderr, line)
+	}
+	return strings.TrimPrefix(strings.TrimSpace(line), "unwind: ")
+}
+
+// reasonBuffer keeps the start of what is written to it. Pasted IR may write without end.
+type reasonBuffer struct{ text bytes.Buffer }
+
+func (b *reasonBuffer) Write(text []byte) (int, error) {
+	const capacity = 4 << 10
+	b.text.Write(text[:min(len(text), capacity-b.text.Len())])
+	return len(text), nil
+}
+
+func (r *run) onVM(ctx context.Context, m *ir.Module) (int, error) {
+	rt, err := backend.VMRuntime(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return rt.Run(ctx, m, vm.Config{
+		Settings: r.Settings(), Observer: vm.Observer{OnStep: r.OnStep, OnOverflow: r.OnOverflow},
+		Stdout: r.Stdout, Stderr: r.Stderr, Reasons: &r.reason, Started: r.started,
+	})
+}
+
+func (r *run) backendOptions() backend.Options {
+	return backend.Options{Target: r.Target, Opt: r.Opt, Settings: r.Settings(), NoLines: true}
 }
 
 // Trace runs a module of any stage on the VM for at most so many steps, and records each.

@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
+	"sync"
 	"syscall"
 
 	"unwind/compiler/backend"
@@ -12,8 +14,8 @@ import (
 	"unwind/compiler/toolchain"
 )
 
-func runNative(ctx context.Context, m *ir.Module, c Config) (int, error) {
-	executable, err := backend.Build(ctx, m, c.backendOptions())
+func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
+	executable, err := backend.Build(ctx, m, r.backendOptions())
 	if err != nil {
 		return 0, err
 	}
@@ -31,16 +33,21 @@ func runNative(ctx context.Context, m *ir.Module, c Config) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if c.Command == nil {
-		c.Command = unconfined
+	if r.Command == nil {
+		r.Command = unconfined
 	}
-	cmd, err := c.Command(ctx, tools.Emulator(c.Target), path)
+	cmd, err := r.Command(ctx, tools.Emulator(r.Target), path)
 	if err != nil {
 		return 0, err
 	}
-	cmd.Stdout, cmd.Stderr = c.Stdout, c.Stderr
-	c.Started()
+	cmd.Stdout, cmd.Stderr = r.Stdout, r.Stderr
+	heard, err := r.listenForReason(cmd)
+	if err != nil {
+		return 0, err
+	}
+	r.started()
 	err = cmd.Run()
+	heard()
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
@@ -51,7 +58,26 @@ func runNative(ctx context.Context, m *ir.Module, c Config) (int, error) {
 	case exit.Exited():
 		return exit.ExitCode(), nil
 	}
-	return 0, &Crash{c.Target, exit.String()}
+	return 0, &Crash{r.Target, exit.String()}
+}
+
+// listenForReason gives a command a pipe as abi.ReasonDescriptor. Once the command has ended, heard
+// waits until all that it wrote there has been read.
+func (r *run) listenForReason(cmd *exec.Cmd) (heard func(), err error) {
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.ExtraFiles = []*os.File{theirs} // The first of these follows standard error.
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		defer ours.Close()
+		_, _ = io.Copy(&r.reason, ours) // Neither end can fail.
+	})
+	return func() {
+		theirs.Close()
+		reading.Wait()
+	}, nil
 }
 
 func unconfined(ctx context.Context, emulator, executable string) (*exec.Cmd, error) {

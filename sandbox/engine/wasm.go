@@ -11,7 +11,6 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
-	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 	"github.com/tetratelabs/wazero/sys"
 
 	"unwind/compiler/backend"
@@ -27,18 +26,18 @@ func newWazero(ctx context.Context, cache wazero.CompilationCache) (wazero.Runti
 	if cache != nil {
 		config = config.WithCompilationCache(cache)
 	}
-	r := wazero.NewRuntimeWithConfig(ctx, config)
-	if _, err := wasi_snapshot_preview1.Instantiate(ctx, r); err != nil {
+	host := wazero.NewRuntimeWithConfig(ctx, config)
+	if err := provideWASI(ctx, host); err != nil {
 		return nil, err
 	}
-	return r, provideHop(ctx, r)
+	return host, provideHop(ctx, host)
 }
 
 func inParallel(ctx context.Context) context.Context {
 	return experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
 }
 
-func runWasm(ctx context.Context, m *ir.Module, c Config) (int, error) {
+func (r *run) onWasm(ctx context.Context, m *ir.Module) (int, error) {
 	memory, err := image.Reserve(image.MemoryEnd)
 	if err != nil {
 		return 0, err
@@ -47,10 +46,10 @@ func runWasm(ctx context.Context, m *ir.Module, c Config) (int, error) {
 	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
 		return linearMemory{memory}
 	}))
-	if c.SelfContained || !backend.CanSplit(m) {
-		return runSelfContained(ctx, m, c)
+	if r.SelfContained || !backend.CanSplit(m) {
+		return r.selfContained(ctx, m)
 	}
-	return runSplit(ctx, m, c)
+	return r.split(ctx, m)
 }
 
 // linearMemory spares wazero from zeroing and copying memory as it grows.
@@ -58,41 +57,41 @@ type linearMemory struct{ *image.Memory }
 
 func (m linearMemory) Reallocate(size uint64) []byte { return m.Grow(int(size)) }
 
-// moduleConfig gives a module the two output streams and nothing else of the host.
-func (c Config) moduleConfig() wazero.ModuleConfig {
-	return wazero.NewModuleConfig().WithName("").WithStartFunctions().WithStdout(c.Stdout).WithStderr(c.Stderr)
+// moduleConfig gives a module nothing of the host. Its output goes through writeVectors.
+func moduleConfig() wazero.ModuleConfig {
+	return wazero.NewModuleConfig().WithName("").WithStartFunctions()
 }
 
-func runSelfContained(ctx context.Context, m *ir.Module, c Config) (int, error) {
-	artifact, err := backend.Build(ctx, m, c.backendOptions())
+func (r *run) selfContained(ctx context.Context, m *ir.Module) (int, error) {
+	artifact, err := backend.Build(ctx, m, r.backendOptions())
 	if err != nil {
 		return 0, err
 	}
-	r, err := newWazero(ctx, nil)
+	host, err := newWazero(ctx, nil)
 	if err != nil {
 		return 0, err
 	}
-	defer r.Close(ctx)
-	module, err := r.InstantiateWithConfig(inParallel(ctx), artifact.Data, c.moduleConfig())
+	defer host.Close(ctx)
+	module, err := host.InstantiateWithConfig(inParallel(ctx), artifact.Data, moduleConfig())
 	if err != nil {
 		return 0, err
 	}
-	return c.start(ctx, module.ExportedFunction("_start"))
+	return r.start(ctx, module.ExportedFunction("_start"))
 }
 
-func runSplit(ctx context.Context, m *ir.Module, c Config) (int, error) {
+func (r *run) split(ctx context.Context, m *ir.Module) (int, error) {
 	// In a new process, wazero loads the runtime while llc compiles the program.
 	eh := cmp.Or(m.Options.EH, ir.EHCheck)
 	var host *wasmHost
 	var hostErr error
 	var loading sync.WaitGroup
 	loading.Go(func() { host, hostErr = compiledRuntime(ctx, eh) })
-	program, err := backend.Split(ctx, m, c.backendOptions())
+	program, err := backend.Split(ctx, m, r.backendOptions())
 	if loading.Wait(); err != nil || hostErr != nil {
 		return 0, cmp.Or(err, hostErr)
 	}
 
-	env, err := host.wazero.InstantiateModule(ctx, host.runtime, c.moduleConfig())
+	env, err := host.wazero.InstantiateModule(ctx, host.runtime, moduleConfig())
 	if err != nil {
 		return 0, err
 	}
@@ -108,7 +107,7 @@ func runSplit(ctx context.Context, m *ir.Module, c Config) (int, error) {
 		}
 		return nil
 	})
-	module, err := host.wazero.InstantiateModule(linking, compiled, c.moduleConfig())
+	module, err := host.wazero.InstantiateModule(linking, compiled, moduleConfig())
 	if err != nil {
 		return 0, err
 	}
@@ -117,12 +116,12 @@ func runSplit(ctx context.Context, m *ir.Module, c Config) (int, error) {
 	if !env.Memory().Write(program.Data.Address, program.Data.Data) {
 		return 0, fmt.Errorf("there is no memory for the program's %d bytes of data", len(program.Data.Data))
 	}
-	return c.start(withStacks(ctx, env), module.ExportedFunction(program.Entry))
+	return r.start(withStacks(ctx, env), module.ExportedFunction(program.Entry))
 }
 
-func (c Config) start(ctx context.Context, entry api.Function) (int, error) {
-	c.Started()
-	_, err := entry.Call(ctx)
+func (r *run) start(ctx context.Context, entry api.Function) (int, error) {
+	r.started()
+	_, err := entry.Call(context.WithValue(ctx, runKey{}, r))
 	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
 		return int(exit.ExitCode()), nil
 	}

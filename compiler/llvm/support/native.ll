@@ -9,6 +9,7 @@ declare void @_exit(i32) noreturn
 declare void @unwind.main()
 declare void @unwind.load()
 
+@unwind.reasons = external constant i32
 @no.memory = private constant [44 x i8] c"unwind: the program's memory was not mapped\0A"
 
 ; Maps the fixed addresses that the code was compiled for, and moves to a stack that is large
@@ -33,7 +34,8 @@ run:
   unreachable
 
 fail:
-  call i64 @write(i32 2, ptr @no.memory, i64 44)
+  %reasons = load i32, ptr @unwind.reasons
+  call i64 @write(i32 %reasons, ptr @no.memory, i64 44)
   ret i32 {{.ExitLimit}}
 }
 

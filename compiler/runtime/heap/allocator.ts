@@ -257,6 +257,5 @@ function heapSize(): i32 {
 
 /** @cold */
 function outOfMemory(): never {
-  writeFlat(2, "unwind: the program reached its memory limit\n");
-  hostExit(EXIT_LIMIT);
+  endRun(EXIT_LIMIT, "the program reached its memory limit");
 }

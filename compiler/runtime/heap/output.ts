@@ -36,3 +36,33 @@ function encodePoint(to: ptr, given: i32): ptr {
   for (let i: i32 = 1; i <= trailing; i++) storeU8(to, i, 0x80 | ((point >> (6 * (trailing - i))) & 0x3f));
   return to + trailing + 1;
 }
+
+/**
+ * Ends the run for a reason that is not the program's choice. It allocates nothing, because the
+ * reason may be that memory has run out.
+ * @cold
+ */
+function endRun(status: i32, reason: value): never {
+  const fd = loadI32(PROGRAM_DATA, DESC_REASONS);
+  writeFlat(fd, "unwind: ");
+  writeFlat(fd, reason);
+  const line = currentLine();
+  if (line > 0) {
+    writeFlat(fd, " (line ");
+    writeDigits(fd, line);
+    writeFlat(fd, ")");
+  }
+  writeFlat(fd, "\n");
+  hostExit(status);
+}
+
+/** Writes a positive integer, filling the buffer from the last digit to the first. */
+function writeDigits(fd: i32, n: i32): void {
+  const end: ptr = OUTPUT_BUFFER + OUTPUT_BUFFER_BYTES;
+  let start: ptr = end;
+  for (let rest: i32 = n; rest > 0; rest = unsignedDiv(rest, 10)) {
+    start--;
+    storeU8(start, 0, 0x30 + unsignedRem(rest, 10));
+  }
+  hostWrite(fd, start, end - start);
+}

@@ -52,6 +52,5 @@ function refuseIfPrototypeKey(start: value, key: value): void {
 
 /** @cold */
 function refuse(name: value): never {
-  writeText(2, `unwind: ${name} is not supported (line ${integerToString(currentLine())})\n`);
-  hostExit(EXIT_REFUSED);
+  endRun(EXIT_REFUSED, flatten(`${name} is not supported`));
 }

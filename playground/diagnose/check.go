@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,18 +8,19 @@ import (
 
 	"unwind/compiler"
 	"unwind/compiler/ir"
-	"unwind/sandbox"
+	"unwind/internal/target"
+	"unwind/playground"
 )
 
 // CheckRequest asks for a program to be checked.
 type CheckRequest struct {
-	sandbox.Program
+	playground.Program
 	VMOnly bool `json:"vmOnly,omitempty" doc:"Leave out the engines that need LLVM."`
 }
 
 // CheckResponse has the status internal-error if there is a fault, and ok if there is none.
 type CheckResponse struct {
-	sandbox.Outcome
+	playground.Outcome
 	Steps []Step `json:"steps"`
 	Fault *Fault `json:"fault,omitempty"`
 }
@@ -43,36 +43,36 @@ const (
 // budgetShares is how many compiles and runs, each at its limit, a whole check or reduction may last.
 const budgetShares = 4
 
-var checkOperation = sandbox.Define("check", func(job *sandbox.Job, request CheckRequest) (CheckResponse, error) {
-	return runCheck(job, request), nil
-})
-
 // Check verifies, reparses and recompiles a program, runs it on the VM after every pass, and runs
 // it on every engine with every strategy. It stops at the first fault. Progress goes to the notes.
-func Check(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (CheckResponse, error) {
-	response, err := checkOperation.Stream(ctx, pool, request, streams)
-	// A fault beside a limit is what the worker left in case an engine never came back.
-	if response.Fault != nil && response.Status == sandbox.StatusLimit {
-		if response.Limit == sandbox.LimitRunTime {
-			response.Fault.recordIn(&response.Outcome)
-		} else {
-			response.Fault = nil
-		}
+func Check(job *playground.Job, request CheckRequest) (CheckResponse, error) {
+	return runCheck(job, request), nil
+}
+
+// Interrupted implements playground.Salvageable. A fault in a checkpoint is what the check would
+// find if an engine never came back, so it stands only if the run's time is what ran out.
+func (r *CheckResponse) Interrupted() {
+	if r.Fault == nil || r.Status != playground.StatusLimit {
+		return
 	}
-	return response, err
+	if r.Limit == playground.LimitRunTime {
+		r.Fault.recordIn(&r.Outcome)
+	} else {
+		r.Fault = nil
+	}
 }
 
 // checker is the state of one check.
 type checker struct {
-	job      *sandbox.Job
-	program  sandbox.Program
+	job      *playground.Job
+	program  playground.Program
 	deadline time.Time // zero for none
 	response CheckResponse
 
 	reference behaviour // what the first stage does
 }
 
-func deadlineFor(limits sandbox.Limits) time.Time {
+func deadlineFor(limits playground.Limits) time.Time {
 	if limits.CompileTime == 0 || limits.RunTime == 0 {
 		return time.Time{}
 	}
@@ -81,13 +81,13 @@ func deadlineFor(limits sandbox.Limits) time.Time {
 
 func passed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
 
-func runCheck(job *sandbox.Job, request CheckRequest) CheckResponse {
+func runCheck(job *playground.Job, request CheckRequest) CheckResponse {
 	result, outcome := job.Compile(request.Program)
 	if result.Refused() {
 		return CheckResponse{Outcome: outcome}
 	}
 	c := &checker{job: job, program: request.Program, deadline: deadlineFor(job.Limits())}
-	c.response.Outcome = sandbox.Outcome{Status: sandbox.StatusOK, Diagnostics: outcome.Diagnostics}
+	c.response.Outcome = playground.Outcome{Status: playground.StatusOK, Diagnostics: outcome.Diagnostics, Options: outcome.Options}
 	if fault := c.firstFault(result, request.VMOnly); fault != nil {
 		fault.quoteSource(result.Text)
 		fault.recordIn(&c.response.Outcome)
@@ -108,7 +108,7 @@ func (c *checker) firstFault(result *compiler.Result, vmOnly bool) *Fault {
 			return fault
 		}
 	}
-	c.reference = observe(c.job, result.Stages[0].Module, sandbox.TargetVM, c.job.Limits().RunTime*9/10)
+	c.reference = observe(c.job, result.Stages[0].Module, target.VM, c.job.Limits().RunTime*9/10)
 	if c.reference.limited() {
 		c.record("run", resultInconclusive, c.reference.failure.Error())
 		c.response.Fail(c.reference.failure)
@@ -126,8 +126,8 @@ func (c *checker) firstFault(result *compiler.Result, vmOnly bool) *Fault {
 		if vmOnly || compiled.Options.Finally != result.Options.Finally {
 			continue
 		}
-		for _, target := range sandbox.CompiledTargets() {
-			if fault := c.checkEngine(compiled, target); fault != nil {
+		for _, engine := range target.Compiled() {
+			if fault := c.checkEngine(compiled, engine); fault != nil {
 				return fault
 			}
 		}
@@ -135,24 +135,24 @@ func (c *checker) firstFault(result *compiler.Result, vmOnly bool) *Fault {
 	return nil
 }
 
-func (c *checker) withOptions(options compiler.Options) sandbox.Program {
+func (c *checker) withOptions(options compiler.Options) playground.Program {
 	program := c.program
-	program.Options = options
+	program.Options = options.Explicit()
 	return program
 }
 
 // otherOptions returns each strategy and each lowering of finally that a compile did not use.
 // IR text may be past the pass in question, and then there is no choice left.
 func otherOptions(result *compiler.Result) (others []compiler.Options) {
-	open := func(pass string) bool { return len(result.Stages) > 0 && !result.Stages[0].Module.After(pass) }
-	for _, eh := range []string{ir.EHCheck, ir.EHSjLj, ir.EHTable} {
-		if options := result.Options; eh != options.EH && open("exceptions") {
+	open := func(decided ir.Facts) bool { return len(result.Stages) > 0 && !result.Stages[0].Module.Holds(decided) }
+	for _, eh := range ir.Strategies() {
+		if options := result.Options; eh != options.EH && open(ir.ExceptionsLowered) {
 			options.EH = eh
 			others = append(others, options)
 		}
 	}
-	for _, lowering := range []string{"dispatch", "duplicate"} {
-		if options := result.Options; lowering != options.Finally && open("finally") {
+	for _, lowering := range ir.FinallyStyles() {
+		if options := result.Options; lowering != options.Finally && open(ir.ExitsRouted) {
 			options.Finally = lowering
 			others = append(others, options)
 		}
@@ -201,14 +201,14 @@ func (c *checker) checkStages(result, requested *compiler.Result) *Fault {
 	name, note, runs := label("vm", result.Options), "", 0
 	for n := 1; n < len(result.Stages); n++ {
 		module := result.Stages[n].Module
-		if result != requested && !module.After("exceptions") && body(module) == body(requested.Stages[n].Module) {
+		if result != requested && !module.Holds(ir.ExceptionsLowered) && body(module) == body(requested.Stages[n].Module) {
 			continue
 		}
 		if passed(c.deadline) {
 			c.record(name, resultSkipped, "the time for one check is used up")
 			return nil
 		}
-		got := observe(c.job, module, sandbox.TargetVM, c.reference.timeoutAfter(checkGrace, c.job.Limits()))
+		got := observe(c.job, module, target.VM, c.reference.timeoutAfter(checkGrace, c.job.Limits()))
 		if runs++; got.equals(c.reference) {
 			continue
 		}
@@ -225,17 +225,17 @@ func (c *checker) checkStages(result, requested *compiler.Result) *Fault {
 	return c.conclude(name, nil, fmt.Sprint(runs, " stages"))
 }
 
-func (c *checker) checkEngine(result *compiler.Result, target string) *Fault {
-	name := fmt.Sprintf("%s --eh %s -O%d", target, result.Options.EH, result.Options.Opt)
+func (c *checker) checkEngine(result *compiler.Result, engine string) *Fault {
+	name := fmt.Sprintf("%s --eh %s -O%d", engine, result.Options.EH, result.Options.Opt)
 	if passed(c.deadline) || result.Module() == nil {
 		c.record(name, resultSkipped, "the time for one check is used up")
 		return nil
 	}
 	endless := c.response
-	endless.Fault = engineFault(result.Options, target, c.reference, behaviour{failure: c.job.Limits().Exceeded(sandbox.LimitRunTime)})
+	endless.Fault = engineFault(result.Options, engine, c.reference, behaviour{failure: c.job.Limits().Exceeded(playground.LimitRunTime)})
 	c.job.Checkpoint(endless)
-	got := observe(c.job, result.Module(), target, 0)
-	if unavailable, ok := errors.AsType[*sandbox.UnavailableError](got.failure); ok {
+	got := observe(c.job, result.Module(), engine, 0)
+	if unavailable, ok := errors.AsType[*playground.UnavailableError](got.failure); ok {
 		c.record(name, resultSkipped, unavailable.Message)
 		return nil
 	}
@@ -246,7 +246,7 @@ func (c *checker) checkEngine(result *compiler.Result, target string) *Fault {
 		c.record(name, resultInconclusive, note)
 		return nil
 	}
-	fault := engineFault(result.Options, target, c.reference, got)
+	fault := engineFault(result.Options, engine, c.reference, got)
 	fault.locateOutput(c.job, result.Module(), c.reference, got)
 	return c.conclude(name, fault, "")
 }

@@ -9,7 +9,7 @@ import (
 	"unwind/compiler"
 	"unwind/compiler/ir"
 	"unwind/compiler/verify"
-	"unwind/sandbox"
+	"unwind/playground"
 )
 
 const (
@@ -22,8 +22,8 @@ const (
 	recompileTime = 3 * time.Second
 )
 
-func compile(program sandbox.Program) *compiler.Result {
-	source := compiler.Source{Name: cmp.Or(program.Filename, sandbox.DefaultFilename), Text: []byte(program.Source)}
+func compile(program playground.Program) *compiler.Result {
+	source := compiler.Source{Name: cmp.Or(program.Filename, playground.DefaultFilename), Text: []byte(program.Source)}
 	return compiler.Compile(source, program.Options)
 }
 
@@ -56,7 +56,7 @@ func reparseFault(result *compiler.Result) *Fault {
 
 // determinismFault compiles again and again, and finds the first stage that ever differs.
 // It also returns how many compiles it compared.
-func determinismFault(job *sandbox.Job, program sandbox.Program, first *compiler.Result) (*Fault, int) {
+func determinismFault(job *playground.Job, program playground.Program, first *compiler.Result) (*Fault, int) {
 	fault, compiles := recompile(job, program, first, sourceCompiles)
 	if fault != nil || len(first.Stages) == 0 {
 		return fault, compiles
@@ -67,7 +67,7 @@ func determinismFault(job *sandbox.Job, program sandbox.Program, first *compiler
 }
 
 // recompile also counts the compile that it is given.
-func recompile(job *sandbox.Job, program sandbox.Program, first *compiler.Result, times int) (*Fault, int) {
+func recompile(job *playground.Job, program playground.Program, first *compiler.Result, times int) (*Fault, int) {
 	texts := make([]string, len(first.Stages))
 	for n, stage := range first.Stages {
 		texts[n] = ir.Print(stage.Module)

@@ -12,7 +12,7 @@ import (
 
 	"unwind/compiler"
 	"unwind/compiler/ir"
-	"unwind/sandbox"
+	"unwind/playground"
 )
 
 const (
@@ -27,7 +27,8 @@ const (
 type behaviour struct {
 	stdout, stderr string
 	status         int
-	failure        error // why it did not exit
+	reason         string // why the runtime ended the run, if it did
+	failure        error  // why it did not exit
 	elapsed        time.Duration
 	overflowed     bool // the VM saw a stack overflow, even one that the program caught
 }
@@ -38,7 +39,7 @@ type capture struct {
 	text bytes.Buffer
 }
 
-var errTooMuchOutput = &sandbox.LimitError{Limit: sandbox.LimitOutput, Message: "output limit: the program wrote too much to compare"}
+var errTooMuchOutput = &playground.LimitError{Limit: playground.LimitOutput, Message: "output limit: the program wrote too much to compare"}
 
 func (c *capture) Write(text []byte) (int, error) {
 	c.mu.Lock()
@@ -50,14 +51,15 @@ func (c *capture) Write(text []byte) (int, error) {
 }
 
 // observe runs a module with fresh time limits. A timeout of zero leaves it to the job's own.
-func observe(job *sandbox.Job, module *ir.Module, target string, timeout time.Duration) behaviour {
+func observe(job *playground.Job, module *ir.Module, engine string, timeout time.Duration) behaviour {
 	job.Renew()
 	var stdout, stderr capture
 	var b behaviour
 	started := time.Now()
-	b.status, b.failure = job.Execute(module, sandbox.Execution{
-		Target: target, Stdout: &stdout, Stderr: &stderr, Timeout: timeout, OnOverflow: func() { b.overflowed = true },
+	exit, err := job.Run(module, playground.Execution{
+		Target: engine, Stdout: &stdout, Stderr: &stderr, Timeout: timeout, OnOverflow: func() { b.overflowed = true },
 	})
+	b.status, b.reason, b.failure = exit.Status, exit.Reason, err
 	b.stdout, b.stderr, b.elapsed = stdout.text.String(), stderr.text.String(), time.Since(started)
 	return b
 }
@@ -66,7 +68,7 @@ func (b behaviour) equals(other behaviour) bool {
 	return b.failure == nil && other.failure == nil && b.stdout == other.stdout && b.stderr == other.stderr && b.status == other.status
 }
 
-func (b behaviour) limited() bool { return errors.As(b.failure, new(*sandbox.LimitError)) }
+func (b behaviour) limited() bool { return errors.As(b.failure, new(*playground.LimitError)) }
 
 // inconclusive reports whether two runs may differ without a fault, because stages and engines need
 // not agree on how deep the stack gets or how much the heap holds.
@@ -75,11 +77,11 @@ func inconclusive(want, got behaviour) bool {
 }
 
 func (b behaviour) outOfMemory() bool {
-	return b.status == sandbox.ExitLimit && strings.Contains(b.stderr, "unwind: ")
+	return b.status == playground.ExitLimit && b.reason != ""
 }
 
 // timeoutAfter returns how long another run may take, given this one.
-func (b behaviour) timeoutAfter(grace time.Duration, limits sandbox.Limits) time.Duration {
+func (b behaviour) timeoutAfter(grace time.Duration, limits playground.Limits) time.Duration {
 	timeout := patience*b.elapsed + grace
 	if limits.RunTime > 0 {
 		// The job's own limit would kill the worker, and the findings with it.
@@ -138,9 +140,9 @@ func behaviourFault(result *compiler.Result, stage int, want, got behaviour) *Fa
 }
 
 // engineFault explains an engine that does not do what the VM did with the same IR.
-func engineFault(options compiler.Options, target string, want, got behaviour) *Fault {
-	fault := &Fault{Kind: kindEngine, Pass: backendPass, Options: options, Target: target}
+func engineFault(options compiler.Options, engine string, want, got behaviour) *Fault {
+	fault := &Fault{Kind: kindEngine, Pass: backendPass, Options: options, Target: engine}
 	fault.contrast(want, got)
-	fault.Message = fmt.Sprintf("on %s with --eh %s, %s", target, cmp.Or(options.EH, ir.EHCheck), fault.Message)
+	fault.Message = fmt.Sprintf("on %s with --eh %s, %s", engine, cmp.Or(options.EH, ir.EHCheck), fault.Message)
 	return fault
 }

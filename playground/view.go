@@ -1,27 +1,30 @@
-package sandbox
+package playground
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"unwind/compiler"
 	"unwind/compiler/ir"
 	"unwind/compiler/view"
+	"unwind/internal/target"
 )
 
 // ViewRequest asks for one stage as the page shows it.
 type ViewRequest struct {
 	Program
 	Stage    string `json:"stage,omitempty" doc:"A pass, llvm, opt/N for one of LLVM's passes, opt, or asm/TARGET. For one that the compile does not have, the nearest is given."`
-	Target   string `json:"target,omitempty" enum:"wasm,x86-64,aarch64" doc:"For llvm and opt. The default is wasm."`
+	Target   string `json:"target,omitempty" enum:"@targets" doc:"For llvm and opt. The default is wasm."`
+	Open     string `json:"open,omitempty" doc:"Passes whose steps get rows of their own, with commas between them."`
 	Graph    string `json:"graph,omitempty" enum:"cfg,dominators" doc:"Give this graph of one function as DOT, and no listing."`
 	Function string `json:"function,omitempty" doc:"The function for graph."`
 }
 
 // Validate implements Request.
 func (r ViewRequest) Validate() error {
-	return cmp.Or(r.Program.Validate(), checkChoice("target", r.Target, CompiledTargets()),
+	return cmp.Or(r.Program.Validate(), checkChoice("target", r.Target, target.Compiled()),
 		checkChoice("graph", r.Graph, []string{"cfg", "dominators"}))
 }
 
@@ -52,21 +55,21 @@ type ViewResponse struct {
 
 // View returns one stage with its source positions and graphs. After a failure it returns the
 // stages before it, and the one that the verifier rejected.
-var View = Define("view", func(job *Job, request ViewRequest) (response ViewResponse, err error) {
+func View(job *Job, request ViewRequest) (response ViewResponse, err error) {
 	result, outcome := job.Compile(request.Program)
 	response.Outcome = outcome
-	stages := viewable(result)
+	stages := viewable(result, append(strings.Split(request.Open, ","), passOfStep(request.Stage)))
 	if len(stages) == 0 {
 		return response, nil
 	}
 	response.Stages = summarize(stages, result)
 	if module := result.Module(); module != nil && isBackendStage(request.Stage) {
 		job.Checkpoint(response)
-		if err := job.viewBackend(module, request, &response); err != nil {
+		if err := viewLowered(job, module, request, &response); err != nil {
 			return response, err
 		}
 	} else {
-		stage := nearest(stages, request.Stage)
+		stage := nearest(result, stages, request.Stage)
 		response.Stage = stage.Name
 		if isRejected(stage, result) {
 			response.Listing = view.IR(stage.Module, result.Failure.Problems...)
@@ -78,7 +81,7 @@ var View = Define("view", func(job *Job, request ViewRequest) (response ViewResp
 		err = response.keepOnlyGraph(request)
 	}
 	return response, err
-})
+}
 
 func (r *ViewResponse) keepOnlyGraph(request ViewRequest) error {
 	f := r.Listing.Function(request.Function)
@@ -93,11 +96,26 @@ func (r *ViewResponse) keepOnlyGraph(request ViewRequest) error {
 	return nil
 }
 
-func viewable(result *compiler.Result) []compiler.Stage {
+// passOfStep returns the pass that a stage is a step of, or nothing if it is no step.
+func passOfStep(stage string) string {
+	if pass := passOf(stage); pass != stage {
+		return pass
+	}
+	return ""
+}
+
+// viewable returns a compile's stages, with the steps of each open pass before that pass.
+func viewable(result *compiler.Result, open []string) (stages []compiler.Stage) {
 	if result.Refused() {
 		return nil
 	}
-	stages := slices.Clip(result.Stages)
+	for _, stage := range result.Stages {
+		if slices.Contains(open, stage.Name) {
+			steps, _ := result.Steps(stage.Name) // One that fails has no row, and --after says why.
+			stages = append(stages, steps...)
+		}
+		stages = append(stages, stage)
+	}
 	if failure := result.Failure; failure != nil && failure.Module != nil {
 		rejected := compiler.Stage{Name: failure.Pass, Module: failure.Module}
 		for _, pass := range compiler.Passes() {
@@ -116,8 +134,11 @@ func isRejected(stage compiler.Stage, result *compiler.Result) bool {
 
 // nearest returns the named stage. IR as input starts late and a failed compile ends early, so
 // failing that it returns the first or the last.
-func nearest(stages []compiler.Stage, name string) compiler.Stage {
-	order := PassNames()
+func nearest(result *compiler.Result, stages []compiler.Stage, name string) compiler.Stage {
+	if before := beforeSkipped(result, name); before != nil {
+		return *before
+	}
+	order := compiler.StageNames()
 	wanted := slices.Index(order, name)
 	for _, stage := range stages {
 		if wanted >= 0 && slices.Index(order, stage.Name) >= wanted {
@@ -134,8 +155,13 @@ func summarize(stages []compiler.Stage, result *compiler.Result) []StageSummary 
 			Name: stage.Name, Purpose: stage.Purpose, Milliseconds: milliseconds(stage.Elapsed),
 			Instructions: countInstructions(stage.Module), Rejected: isRejected(stage, result),
 		}
-		if n > 0 && !summaries[n].Rejected && summaries[n].Instructions == summaries[n-1].Instructions {
-			summaries[n].Unchanged = slices.EqualFunc(stages[n-1].Module.Funcs, stage.Module.Funcs, printTheSame)
+		// A pass is measured against its input, and not against the last of its own steps.
+		input := n - 1
+		for input > 0 && passOfStep(stages[input].Name) == stage.Name {
+			input--
+		}
+		if input >= 0 && !summaries[n].Rejected && summaries[n].Instructions == summaries[input].Instructions {
+			summaries[n].Unchanged = slices.EqualFunc(stages[input].Module.Funcs, stage.Module.Funcs, printTheSame)
 		}
 	}
 	return summaries
@@ -161,11 +187,11 @@ type TypeResponse struct {
 }
 
 // TypeAt describes the name at a point of the source.
-var TypeAt = Define("type", func(job *Job, request TypeRequest) (TypeResponse, error) {
+func TypeAt(job *Job, request TypeRequest) (TypeResponse, error) {
 	source := compiler.Source{Name: cmp.Or(request.Filename, DefaultFilename), Text: []byte(request.Source), MaxNesting: job.Limits().Nesting}
 	response := TypeResponse{Outcome: Outcome{Status: StatusOK}}
 	if hover := compiler.TypeAt(source, request.Line, request.Column); hover != nil {
 		response.Type = hover.Text
 	}
 	return response, nil
-})
+}

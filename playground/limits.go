@@ -1,4 +1,4 @@
-package sandbox
+package playground
 
 import (
 	"fmt"
@@ -36,6 +36,9 @@ func DefaultLimits() Limits {
 	}
 }
 
+// MaxProgramThreads is how many threads a native program may have, with those of qemu.
+const MaxProgramThreads = 64
+
 // The names of the limits, as Outcome.Limit gives them.
 const (
 	LimitSource        = "source"
@@ -66,7 +69,7 @@ func (l Limits) Exceeded(limit string) *LimitError {
 		LimitCompileMemory: fmt.Sprintf("compile memory limit: compiling needed more than %v", l.CompileMemory),
 		LimitRunTime:       fmt.Sprintf("run time limit: the program ran longer than %v", l.RunTime),
 		LimitMemory:        fmt.Sprintf("memory limit: the program needed more than %v", l.Memory),
-		LimitThreads:       fmt.Sprintf("thread limit: the program started more than %d threads", maxProgramThreads),
+		LimitThreads:       fmt.Sprintf("thread limit: the program started more than %d threads", MaxProgramThreads),
 		LimitOutput:        fmt.Sprintf("output limit: the program wrote more than %v", l.Output),
 		LimitDump:          fmt.Sprintf("dump size limit: the result is larger than %v", l.Dump),
 	}[limit]}

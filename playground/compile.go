@@ -1,14 +1,14 @@
-package sandbox
+package playground
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"unwind/compiler"
 	"unwind/compiler/ir"
+	"unwind/internal/target"
 )
 
 // CompileRequest asks for a program's diagnostics and stages.
@@ -33,14 +33,14 @@ type Stage struct {
 }
 
 // Compile runs every pass, and returns the IR after each.
-var Compile = Define("compile", func(job *Job, request CompileRequest) (CompileResponse, error) {
+func Compile(job *Job, request CompileRequest) (CompileResponse, error) {
 	result, outcome := job.Compile(request.Program)
 	response := CompileResponse{Outcome: outcome}
 	for _, stage := range result.Stages {
 		response.Stages = append(response.Stages, Stage{
 			Name:         stage.Name,
 			Purpose:      stage.Purpose,
-			Milliseconds: float64(stage.Elapsed.Round(time.Microsecond)) / float64(time.Millisecond),
+			Milliseconds: milliseconds(stage.Elapsed),
 			Instructions: countInstructions(stage.Module),
 		})
 	}
@@ -51,13 +51,14 @@ var Compile = Define("compile", func(job *Job, request CompileRequest) (CompileR
 	for i, stage := range result.Stages {
 		text := ir.Print(stage.Module)
 		// The quarter is room for JSON's escapes, so that the stages that fit are still sent.
-		if size += len(text) + len(text)/4; !job.Limits().Dump.Allows(size) {
+		size += len(text) + len(text)/4
+		if !job.Limits().Dump.Allows(size) {
 			return response, job.Limits().Exceeded(LimitDump)
 		}
 		response.Stages[i].IR = text
 	}
 	return response, nil
-})
+}
 
 func countInstructions(module *ir.Module) (count int) {
 	for _, f := range module.Funcs {
@@ -83,15 +84,49 @@ func moduleAfter(result *compiler.Result, pass string, outcome *Outcome) (*ir.Mo
 	if pass == "" || result.Refused() {
 		return result.Module(), nil
 	}
-	if stage := result.Stage(pass); stage != nil {
-		*outcome = Outcome{Status: StatusOK, Diagnostics: outcome.Diagnostics}
+	stage := result.Stage(pass)
+	if stage == nil {
+		stage = beforeSkipped(result, pass)
+	}
+	if stage != nil {
+		*outcome = Outcome{Status: StatusOK, Diagnostics: outcome.Diagnostics, Options: outcome.Options}
 		return stage.Module, nil
 	}
-	if result.Failure != nil {
+	if _, failure := result.Step(pass); failure != nil {
+		outcome.failIn(failure)
+	}
+	if outcome.Failure != nil {
 		return nil, nil
 	}
 	return nil, BadRequest("this IR has already been through the pass after %q, so that stage no longer exists", pass)
 }
+
+// beforeSkipped returns the stage that stands for a pass or step that was skipped, which is the one
+// that it would have been given. It returns nil if the pass was not skipped.
+func beforeSkipped(result *compiler.Result, name string) (before *compiler.Stage) {
+	if !result.Options.Skips(passOf(name)) {
+		return nil
+	}
+	order := compiler.StageNames()
+	for n, stage := range result.Stages {
+		if slices.Index(order, stage.Name) < slices.Index(order, name) {
+			before = &result.Stages[n]
+		}
+	}
+	if result.Failure != nil && slices.Index(order, result.Failure.Pass) < slices.Index(order, name) {
+		return nil
+	}
+	return before
+}
+
+// passOf returns the pass that the name of a pass or of one of its steps belongs to.
+func passOf(stage string) string {
+	pass, _, _ := strings.Cut(stage, "/")
+	return pass
+}
+
+// CheckTarget reports a name that is neither an engine's nor empty.
+func CheckTarget(name string) error { return checkChoice("target", name, target.All()) }
 
 // checkChoice accepts one of the allowed values, or the empty one that stands for the default.
 func checkChoice(field, value string, allowed []string) error {

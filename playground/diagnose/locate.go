@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"unwind/compiler/ir"
-	"unwind/sandbox"
+	"unwind/internal/target"
+	"unwind/playground"
 )
 
 // keptCalls bounds the trail of one run.
@@ -16,7 +17,7 @@ type landmark struct{ call, jump *ir.Instr }
 // locateDivergence finds where two stages first make different calls. Instructions keep their
 // identity from pass to pass, so calls can be matched even where the control flow was rebuilt.
 // If both make the same calls, a value is wrong, and the line that prints it gets the blame.
-func (f *Fault) locateDivergence(job *sandbox.Job, good, bad *ir.Module, want, got behaviour) {
+func (f *Fault) locateDivergence(job *playground.Job, good, bad *ir.Module, want, got behaviour) {
 	inGood, inBad := callIDs(good), callIDs(bad)
 	shared := func(instr *ir.Instr) bool { return isCall(instr) && inGood[instr.ID] && inBad[instr.ID] }
 	expected, taken := trail(job, good, want, shared), trail(job, bad, want, shared)
@@ -58,17 +59,17 @@ func callIDs(module *ir.Module) map[int]bool {
 }
 
 // watch runs a module on the VM a step at a time, which is slower than the given run of it was.
-func watch(job *sandbox.Job, module *ir.Module, plain behaviour, how sandbox.Execution) error {
+func watch(job *playground.Job, module *ir.Module, plain behaviour, how playground.Execution) error {
 	job.Renew()
-	how.Target, how.Timeout = sandbox.TargetVM, plain.timeoutAfter(checkGrace, job.Limits())
-	_, err := job.Execute(module, how)
+	how.Target, how.Timeout = target.VM, plain.timeoutAfter(checkGrace, job.Limits())
+	_, err := job.Run(module, how)
 	return err
 }
 
 // trail returns the calls of a run. If the run ended, the last landmark has no call.
-func trail(job *sandbox.Job, module *ir.Module, plain behaviour, counts func(*ir.Instr) bool) (landmarks []landmark) {
+func trail(job *playground.Job, module *ir.Module, plain behaviour, counts func(*ir.Instr) bool) (landmarks []landmark) {
 	var jump *ir.Instr
-	err := watch(job, module, plain, sandbox.Execution{OnStep: func(instr *ir.Instr) {
+	err := watch(job, module, plain, playground.Execution{OnStep: func(instr *ir.Instr) {
 		switch {
 		case counts(instr) && len(landmarks) < keptCalls:
 			landmarks, jump = append(landmarks, landmark{instr, jump}), nil
@@ -110,12 +111,12 @@ func (t *tripwire) Write(text []byte) (int, error) {
 }
 
 // locateOutput blames the line that writes the first byte to differ, or else the last line that runs.
-func (f *Fault) locateOutput(job *sandbox.Job, good *ir.Module, want, got behaviour) {
+func (f *Fault) locateOutput(job *playground.Job, good *ir.Module, want, got behaviour) {
 	var current *ir.Instr
 	found := false
 	trip := func() { found = true }
 	// An unfinished run still leaves the last line that it reached.
-	_ = watch(job, good, want, sandbox.Execution{
+	_ = watch(job, good, want, playground.Execution{
 		Stdout: &tripwire{commonPrefix(want.stdout, got.stdout), trip},
 		Stderr: &tripwire{commonPrefix(want.stderr, got.stderr), trip},
 		OnStep: func(instr *ir.Instr) {

@@ -1,12 +1,16 @@
-package sandbox
+package playground
 
 import (
 	"cmp"
 	"errors"
 	"strings"
 
+	"unwind/compiler"
 	"unwind/compiler/ir"
+	"unwind/compiler/llvm"
 	"unwind/compiler/view"
+	"unwind/internal/llvmtext"
+	"unwind/internal/target"
 )
 
 // The forms in which a program can be printed.
@@ -23,9 +27,9 @@ func Forms() []string { return []string{FormIR, FormDOT, FormLLVM, FormAssembly}
 // EmitRequest asks for one stage as text.
 type EmitRequest struct {
 	Program
-	Emit   string `json:"emit,omitempty" enum:"ir,dot,llvm,asm" doc:"The default is ir."`
+	Emit   string `json:"emit,omitempty" enum:"@forms" doc:"The default is ir."`
 	After  string `json:"after,omitempty" doc:"The pass, for ir and dot. The default is the last."`
-	Target string `json:"target,omitempty" enum:"wasm,x86-64,aarch64" doc:"For llvm and asm. The default is wasm."`
+	Target string `json:"target,omitempty" enum:"@targets" doc:"For llvm and asm. The default is wasm."`
 	Func   string `json:"func,omitempty" doc:"Print only this function."`
 }
 
@@ -33,7 +37,7 @@ func (r EmitRequest) needsLLVM() bool { return r.Emit == FormLLVM || r.Emit == F
 
 // Validate implements Request.
 func (r EmitRequest) Validate() error {
-	passes := PassNames()
+	passes := compiler.StageNames()
 	err := cmp.Or(r.Program.Validate(), checkChoice("emit", r.Emit, Forms()),
 		checkChoice("after", r.After, passes), CheckTarget(r.Target))
 	if err != nil || !r.needsLLVM() {
@@ -42,7 +46,7 @@ func (r EmitRequest) Validate() error {
 	if r.After != "" && r.After != passes[len(passes)-1] {
 		return errors.New("LLVM IR and assembly exist only after the last pass")
 	}
-	return checkChoice("target", r.Target, CompiledTargets())
+	return checkChoice("target", r.Target, target.Compiled())
 }
 
 // EmitResponse holds the text.
@@ -52,7 +56,7 @@ type EmitResponse struct {
 }
 
 // Emit prints a stage as IR or Graphviz, or the last stage as LLVM IR or assembly.
-var Emit = Define("emit", func(job *Job, request EmitRequest) (EmitResponse, error) {
+func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
 	result, outcome := job.Compile(request.Program)
 	module, err := moduleAfter(result, request.After, &outcome)
 	if failure := result.Failure; module == nil && failure != nil && failure.Pass == request.After && !request.needsLLVM() {
@@ -70,7 +74,7 @@ var Emit = Define("emit", func(job *Job, request EmitRequest) (EmitResponse, err
 	}
 	switch {
 	case request.needsLLVM():
-		response.Text, err = job.lower(module, only, request.Emit, cmp.Or(request.Target, TargetWasm))
+		response.Text, err = loweredText(job, module, only, request.Emit, cmp.Or(request.Target, target.Wasm))
 	case request.Emit == FormDOT:
 		response.Text = graphs(module, only)
 	case only != nil:
@@ -79,7 +83,7 @@ var Emit = Define("emit", func(job *Job, request EmitRequest) (EmitResponse, err
 		response.Text = ir.Print(module)
 	}
 	return response, err
-})
+}
 
 // graphs returns one digraph for each function, which dot takes as a series of pages.
 func graphs(module *ir.Module, only *ir.Func) string {
@@ -92,32 +96,30 @@ func graphs(module *ir.Module, only *ir.Func) string {
 	return text.String()
 }
 
-// BuildRequest asks for an executable.
-type BuildRequest struct {
-	Program
-	Target string `json:"target" enum:"wasm,x86-64,aarch64"`
-}
-
-// Validate implements Request.
-func (r BuildRequest) Validate() error {
-	if r.Target == "" {
-		return errors.New("target is required: " + strings.Join(CompiledTargets(), ", "))
+// loweredText returns a module, or one function of it, as LLVM IR or assembly.
+func loweredText(job *Job, module *ir.Module, only *ir.Func, form, engine string) (string, error) {
+	product := ProductAssembly
+	if form == FormLLVM {
+		product = ProductOptimized
 	}
-	return cmp.Or(r.Program.Validate(), checkChoice("target", r.Target, CompiledTargets()))
-}
-
-// BuildResponse holds the executable.
-type BuildResponse struct {
-	Outcome
-	Executable []byte `json:"executable,omitempty" doc:"A WASI command or a static ELF file."`
-}
-
-// Build makes an executable that runs without Unwind.
-var Build = Define("build", func(job *Job, request BuildRequest) (response BuildResponse, err error) {
-	result, outcome := job.Compile(request.Program)
-	response.Outcome = outcome
-	if module := result.Module(); module != nil {
-		response.Executable, err = job.link(module, request.Target)
+	artifact, err := job.Lower(module, product, engine)
+	if err != nil {
+		return "", err
 	}
-	return response, err
-})
+	text := string(artifact.Data)
+	if only == nil {
+		return text, nil
+	}
+	symbol := llvm.Symbol(only.Name)
+	for _, f := range llvmtext.Functions(text) {
+		if f.Symbol == symbol {
+			return f.Text, nil
+		}
+	}
+	for _, routine := range llvmtext.Routines(text) {
+		if routine.Symbol == symbol {
+			return routine.Text, nil
+		}
+	}
+	return "", BadRequest("LLVM has inlined or removed the function %q; try -O0", only.Name)
+}

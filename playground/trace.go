@@ -1,13 +1,14 @@
-package sandbox
+package playground
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
+	"unwind/compiler"
 	"unwind/compiler/ir"
 	"unwind/compiler/vm"
-	"unwind/sandbox/engine"
+	"unwind/internal/target"
 )
 
 // maxTraceSteps is where a trace is cut.
@@ -21,7 +22,7 @@ type TraceRequest struct {
 
 // Validate implements Request.
 func (r TraceRequest) Validate() error {
-	return cmp.Or(r.Program.Validate(), checkChoice("after", r.After, PassNames()))
+	return cmp.Or(r.Program.Validate(), checkChoice("after", r.After, compiler.StageNames()))
 }
 
 // TraceStep is the state just before one instruction runs.
@@ -57,24 +58,19 @@ type TraceResponse struct {
 }
 
 // Trace runs one stage on the VM, and records each of the program's own instructions.
-var Trace = Define("trace", func(job *Job, request TraceRequest) (TraceResponse, error) {
+func Trace(job *Job, request TraceRequest) (TraceResponse, error) {
 	result, outcome := job.Compile(request.Program)
 	module, err := moduleAfter(result, request.After, &outcome)
 	response := TraceResponse{Outcome: outcome, StepLimit: maxTraceSteps}
 	if module == nil {
 		return response, err
 	}
-	if err := job.uncharged(engine.Warm, TargetVM, module); err != nil {
-		return response, err
-	}
-	job.enter(phaseRun)
-	trace, err := engine.Trace(forever, module, maxTraceSteps)
-	job.enter(phaseCompile)
+	exit, err := job.Run(module, Execution{Target: target.VM, TraceSteps: maxTraceSteps})
 	if err == nil {
-		response.fill(module, trace)
+		response.fill(module, exit.Trace)
 	}
 	return response, err
-})
+}
 
 func (r *TraceResponse) fill(module *ir.Module, trace *vm.Trace) {
 	r.Stdout, r.Stderr, r.ExitCode, r.Truncated = trace.Stdout, trace.Stderr, trace.Status, trace.Truncated

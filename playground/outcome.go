@@ -1,4 +1,4 @@
-package sandbox
+package playground
 
 import (
 	"errors"
@@ -36,6 +36,12 @@ func (p Program) Validate() error {
 
 func (p *Program) program() *Program { return p }
 
+// Request is a struct that embeds [Program].
+type Request interface{ Validate() error }
+
+// ProgramOf returns the program in a pointer to a request.
+func ProgramOf(request any) *Program { return request.(interface{ program() *Program }).program() }
+
 // The fates of a program.
 const (
 	StatusOK            = "ok" // it compiled, and was not asked to run
@@ -54,13 +60,14 @@ const (
 	ExitLimit       = 124
 )
 
-// Outcome is what every response starts with. When a worker is killed or crashes,
-// it is all that the response holds.
+// Outcome is what every response starts with. If the host loses the job before its first
+// checkpoint, it is all that the response holds.
 type Outcome struct {
 	Status      string                `json:"status" enum:"ok,exited,refused,limit,internal-error"`
 	Message     string                `json:"message,omitempty" doc:"Why the program was refused, stopped or lost."`
 	Limit       string                `json:"limit,omitempty" doc:"The name of the limit that was hit."`
 	Diagnostics []compiler.Diagnostic `json:"diagnostics"`
+	Options     *compiler.Options     `json:"options,omitempty" doc:"The options that the compile used, which IR text may have chosen."`
 	Failure     *Failure              `json:"failure,omitempty" doc:"Where a pass crashed or made invalid IR."`
 }
 
@@ -84,21 +91,31 @@ func (o *Outcome) Fail(err error) {
 	}
 }
 
+// messagePrefix starts a line of standard error that is Unwind's and not the program's.
+const messagePrefix = "unwind: "
+
 // Explain writes the line that says what went wrong, unless nothing did or the diagnostics say it.
 func (o Outcome) Explain(w io.Writer) {
-	if o.ExitStatus() != 0 && !o.hasErrors() {
+	if o.ExitStatus() != 0 && !o.HasErrors() {
 		fmt.Fprintln(w, messagePrefix+o.Message)
 	}
 }
 
-func (o Outcome) hasErrors() bool {
+// HasErrors reports whether a diagnostic refuses the program.
+func (o Outcome) HasErrors() bool {
 	return slices.ContainsFunc(o.Diagnostics, func(d compiler.Diagnostic) bool { return d.Severity == compiler.SeverityError })
 }
 
 func (o *Outcome) outcome() *Outcome { return o }
 
-func outcomeOf(result *compiler.Result) Outcome {
-	outcome := Outcome{Status: StatusOK, Diagnostics: result.Diagnostics}
+// Response is a struct that embeds [Outcome].
+type Response interface{ ExitStatus() int }
+
+// OutcomeOf returns the outcome in a pointer to a response.
+func OutcomeOf(response any) *Outcome { return response.(interface{ outcome() *Outcome }).outcome() }
+
+func compileOutcome(result *compiler.Result) Outcome {
+	outcome := Outcome{Status: StatusOK, Diagnostics: result.Diagnostics, Options: &result.Options}
 	for _, d := range result.Diagnostics {
 		if d.Severity != compiler.SeverityError {
 			continue
@@ -110,11 +127,16 @@ func outcomeOf(result *compiler.Result) Outcome {
 		}
 		return outcome
 	}
-	if f := result.Failure; f != nil {
-		outcome.Fail(f)
-		outcome.Failure = &Failure{Pass: f.Pass, Function: f.Func, Line: f.Line}
+	if result.Failure != nil {
+		outcome.failIn(result.Failure)
 	}
 	return outcome
+}
+
+// failIn records that a pass crashed or made invalid IR.
+func (o *Outcome) failIn(f *compiler.Failure) {
+	o.Fail(f)
+	o.Failure = &Failure{Pass: f.Pass, Function: f.Func, Line: f.Line}
 }
 
 // RequestError is a request's own fault, such as the name of a pass that does not exist.
@@ -131,12 +153,3 @@ func BadRequest(format string, args ...any) error {
 type UnavailableError struct{ Message string }
 
 func (e *UnavailableError) Error() string { return e.Message }
-
-var (
-	// ErrBusy means that the queue is full, or that the job waited in it too long.
-	ErrBusy = errors.New("every worker is busy and the queue is full")
-	// ErrWorkerLost means that something outside the pool killed the job's worker.
-	ErrWorkerLost = errors.New("the worker process was killed from outside")
-	// ErrClosed means that the pool has shut down.
-	ErrClosed = errors.New("the workers have shut down")
-)

@@ -1,19 +1,19 @@
 package diagnose
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"time"
 
 	"unwind/compiler"
-	"unwind/sandbox"
-	"unwind/sandbox/diagnose/internal/shrink"
+	"unwind/internal/shrink"
+	"unwind/internal/target"
+	"unwind/playground"
 )
 
 // ReduceResponse holds the smallest program found. Its status is ok if there was a fault to keep.
 type ReduceResponse struct {
-	sandbox.Outcome
+	playground.Outcome
 	Source   string `json:"source"`
 	Fault    *Fault `json:"fault,omitempty" doc:"The fault as the smaller program shows it. It is absent if the check found none."`
 	Tries    int    `json:"tries" doc:"How many smaller programs were tried."`
@@ -23,45 +23,44 @@ type ReduceResponse struct {
 // reduceGrace is short, because cutting a program often makes it endless.
 const reduceGrace = 250 * time.Millisecond
 
-var reduceOperation = sandbox.Define("reduce", func(job *sandbox.Job, request CheckRequest) (ReduceResponse, error) {
+// Reduce checks a program, and then shrinks it while the same pass fails in the same way.
+// Progress goes to the notes.
+func Reduce(job *playground.Job, request CheckRequest) (ReduceResponse, error) {
 	checked := runCheck(job, request)
 	if checked.Fault == nil {
 		return ReduceResponse{Outcome: checked.Outcome, Source: request.Source, Complete: true}, nil
 	}
-	request.Options = checked.Fault.Options
+	request.Options = checked.Fault.Options.Explicit()
 	return reduce(job, request.Program, checked.Fault), nil
-})
+}
 
-// Reduce checks a program, and then shrinks it while the same pass fails in the same way.
-// Progress goes to the notes.
-func Reduce(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (ReduceResponse, error) {
-	response, err := reduceOperation.Stream(ctx, pool, request, streams)
-	if response.Fault != nil && response.Source != "" {
-		// A try may have cost the worker its life. The best program before it still stands.
-		response.Status, response.Message, response.Limit = sandbox.StatusOK, "", ""
+// Interrupted implements playground.Salvageable. One try has cost the job its life, and the best
+// program before it still stands.
+func (r *ReduceResponse) Interrupted() {
+	if r.Fault != nil && r.Source != "" {
+		r.Status, r.Message, r.Limit = playground.StatusOK, "", ""
 	}
-	return response, err
 }
 
 // reducer is the state of one reduction.
 type reducer struct {
-	job     *sandbox.Job
-	program sandbox.Program
+	job     *playground.Job
+	program playground.Program
 	fault   *Fault
 	// before is the first program's run before the fault. A smaller one must exit as it did, so that
 	// the result is no heap of undefined names.
 	before *behaviour
 }
 
-func reduce(job *sandbox.Job, program sandbox.Program, fault *Fault) ReduceResponse {
+func reduce(job *playground.Job, program playground.Program, fault *Fault) ReduceResponse {
 	original := compile(program)
 	program.Source = original.Text
 	r := &reducer{job: job, program: program, fault: fault}
 	if len(original.Stages) > 0 {
-		before := observe(job, original.Stages[0].Module, sandbox.TargetVM, job.Limits().RunTime*9/10)
+		before := observe(job, original.Stages[0].Module, target.VM, job.Limits().RunTime*9/10)
 		r.before = &before
 	}
-	best := ReduceResponse{Outcome: sandbox.Outcome{Status: sandbox.StatusOK}, Source: program.Source, Fault: fault}
+	best := ReduceResponse{Outcome: playground.Outcome{Status: playground.StatusOK}, Source: program.Source, Fault: fault}
 	job.Checkpoint(best)
 	deadline, reported := deadlineFor(job.Limits()), time.Now()
 	fmt.Fprintf(job.Notes(), "reducing %d lines while pass %s stays at fault\n", lineCount(best.Source), fault.Pass)
@@ -126,23 +125,23 @@ func (r *reducer) runFault(result *compiler.Result, locate bool) *Fault {
 		}
 	}
 	good := result.Stages[max(stage-1, 0)].Module
-	want := observe(r.job, good, sandbox.TargetVM, timeout)
+	want := observe(r.job, good, target.VM, timeout)
 	if stage == 0 && want.failure != nil && !want.limited() {
 		return behaviourFault(result, 0, want, want)
 	}
 	if want.failure != nil || want.status != r.before.status {
 		return nil
 	}
-	bad, target := result.Module(), r.fault.Target
+	bad, engine := result.Module(), r.fault.Target
 	if r.fault.Kind == kindBehaviour {
-		bad, target = result.Stages[min(stage, len(result.Stages)-1)].Module, sandbox.TargetVM
+		bad, engine = result.Stages[min(stage, len(result.Stages)-1)].Module, target.VM
 	}
-	got := observe(r.job, bad, target, timeout)
+	got := observe(r.job, bad, engine, timeout)
 	if got.equals(want) || inconclusive(want, got) {
 		return nil
 	}
 	if r.fault.Kind == kindEngine {
-		fault := engineFault(result.Options, target, want, got)
+		fault := engineFault(result.Options, engine, want, got)
 		if locate {
 			fault.locateOutput(r.job, good, want, got)
 		}

@@ -13,7 +13,7 @@ import (
 	"unwind/compiler"
 	"unwind/compiler/ir"
 	"unwind/compiler/verify"
-	"unwind/sandbox"
+	"unwind/playground"
 )
 
 // The kinds of fault.
@@ -71,9 +71,9 @@ func (f *Fault) quoteSource(text string) {
 }
 
 // recordIn makes the fault the fate of a request.
-func (f *Fault) recordIn(outcome *sandbox.Outcome) {
-	outcome.Status, outcome.Limit, outcome.Message = sandbox.StatusInternalError, "", f.Error()
-	outcome.Failure = &sandbox.Failure{Pass: f.Pass, Function: f.Function, Line: f.Line}
+func (f *Fault) recordIn(outcome *playground.Outcome) {
+	outcome.Status, outcome.Limit, outcome.Message = playground.StatusInternalError, "", f.Error()
+	outcome.Failure = &playground.Failure{Pass: f.Pass, Function: f.Function, Line: f.Line}
 }
 
 // compileFault explains a pass that crashed or whose IR the verifier rejected. It is nil if none did.

@@ -1,4 +1,4 @@
-package diagnose
+package conformance
 
 import (
 	"cmp"
@@ -7,15 +7,15 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	"unwind/compiler"
+	"unwind/internal/generate"
+	"unwind/internal/oracle"
+	"unwind/internal/shrink"
 	"unwind/sandbox"
-	"unwind/sandbox/diagnose/internal/generate"
-	"unwind/sandbox/diagnose/internal/shrink"
 	"unwind/sandbox/engine"
 )
 
@@ -25,24 +25,25 @@ var (
 	onEngines = flag.Int("everywhere", 3, "how many run on every engine, strategy and optimisation level")
 )
 
-// sweep says how many programs share a module, so that starting Node, llc and the linker costs
+// batches says how many programs share a module, so that starting Node, llc and the linker costs
 // little, and how large each is. LLVM at -O2 takes thirty times as long over a line as the VM does.
-type sweep struct{ count, batchSize, programSize int }
+type batches struct{ count, batchSize, programSize int }
 
 var (
 	strategies = []string{"check", "sjlj", "table"}
 	lowerings  = []string{"dispatch", "duplicate"}
 )
 
-// underNode returns what Node 26 prints for a module, and whether it ran without an error.
-func underNode(t *testing.T, source string, limit time.Duration) (string, error) {
+// generatedUnderNode returns what Node 26 prints for a module, and whether it ran without an error.
+func generatedUnderNode(t *testing.T, source string, limit time.Duration) (string, error) {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), limit)
 	defer stop()
-	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "--input-type=module")
-	cmd.Stdin = strings.NewReader(source)
-	output, err := cmd.Output()
-	return string(output), err
+	result := oracle.Run(ctx, t, "generated.js", source)
+	if result.Status != 0 {
+		return result.Stdout, fmt.Errorf("exit status %d: %.500s", result.Status, result.Stderr)
+	}
+	return result.Stdout, nil
 }
 
 func underUnwind(t *testing.T, pool *sandbox.Pool, source string, how sandbox.RunRequest) sandbox.RunResponse {
@@ -77,21 +78,21 @@ func inThisProcess(t *testing.T, result *compiler.Result, how sandbox.RunRequest
 }
 
 // compareBatches runs so many programs, each batch in the ways that are given for its number.
-func compareBatches(t *testing.T, s sweep, ways func(batch int) []sandbox.RunRequest) {
+func compareBatches(t *testing.T, s batches, ways func(batch int) []sandbox.RunRequest) {
 	for batch := 0; batch*s.batchSize < s.count; batch++ {
 		var seeds []int
 		for n := batch * s.batchSize; n < min(s.count, (batch+1)*s.batchSize); n++ {
 			seeds = append(seeds, *firstSeed+n)
 		}
 		source := generate.Batch(seeds, s.programSize)
-		want, err := underNode(t, source, 2*time.Minute)
+		want, err := generatedUnderNode(t, source, 2*time.Minute)
 		if err != nil || strings.Count(want, "\n") != len(seeds) {
-			t.Fatalf("UNWIND_NODE must name Node 26, as `make test` has it; seeds from %d gave: %v", seeds[0], err)
+			t.Fatalf("under Node, the seeds from %d gave: %v", seeds[0], err)
 		}
 		var result *compiler.Result
 		for _, how := range ways(batch) {
 			if result == nil || result.Options != how.Options {
-				result = compile(sandbox.Program{Source: source, Filename: "generated.js", Options: how.Options})
+				result = compiler.Compile(compiler.Source{Name: "generated.js", Text: []byte(source)}, how.Options)
 			}
 			if got, err := inThisProcess(t, result, how); got != want || err != nil {
 				t.Errorf("seeds from %d differ on %s after %q with %+v: %v", seeds[0], how.Target, how.After, how.Options, err)
@@ -106,10 +107,11 @@ func compareBatches(t *testing.T, s sweep, ways func(batch int) []sandbox.RunReq
 
 // smallestFailure finds one program of a batch that fails alone, and shrinks it for a minute.
 func smallestFailure(t *testing.T, seeds []int, size int, how sandbox.RunRequest) string {
-	pool := newPool(t, 2*time.Second)
+	pool := sandbox.NewPool(sandbox.Config{Limits: sandbox.Limits{RunTime: 2 * time.Second}, Debug: os.Stderr})
+	defer pool.Close()
 	status := ""
 	differs := func(source string) bool {
-		want, err := underNode(t, source, 3*time.Second) // A smaller program may be endless.
+		want, err := generatedUnderNode(t, source, 3*time.Second) // A smaller program may be endless.
 		if err != nil {
 			return false
 		}
@@ -128,14 +130,14 @@ func smallestFailure(t *testing.T, seeds []int, size int, how sandbox.RunRequest
 		deadline := time.Now().Add(time.Minute)
 		source, _ = shrink.Program("generated.js", source, func(candidate string) shrink.Verdict {
 			switch {
-			case passed(deadline):
+			case time.Now().After(deadline):
 				return shrink.Stop
 			case differs(candidate):
 				return shrink.Accept
 			}
 			return shrink.Reject
 		})
-		want, _ := underNode(t, source, time.Minute)
+		want, _ := generatedUnderNode(t, source, time.Minute)
 		got := underUnwind(t, pool, source, how)
 		return fmt.Sprintf("seed %d shrinks to:\n%s\nNode:   %s\nUnwind: %s%s", seed, source, want, got.Stdout, got.Stderr)
 	}
@@ -149,7 +151,7 @@ func way(target, eh, lowering string, opt int) sandbox.RunRequest {
 // Each batch runs after the last pass and after one other, and the options take turns.
 func TestGeneratedProgramsOnTheVM(t *testing.T) {
 	passes := sandbox.PassNames()
-	compareBatches(t, sweep{*onVM, 25, 16}, func(batch int) []sandbox.RunRequest {
+	compareBatches(t, batches{*onVM, 25, 16}, func(batch int) []sandbox.RunRequest {
 		last := way(sandbox.TargetVM, strategies[batch%3], lowerings[batch%2], 0)
 		earlier := last
 		earlier.After = passes[batch*5%len(passes)]
@@ -158,7 +160,7 @@ func TestGeneratedProgramsOnTheVM(t *testing.T) {
 }
 
 func TestGeneratedProgramsEverywhere(t *testing.T) {
-	compareBatches(t, sweep{*onEngines, 50, 3}, func(batch int) (ways []sandbox.RunRequest) {
+	compareBatches(t, batches{*onEngines, 50, 3}, func(batch int) (ways []sandbox.RunRequest) {
 		for _, eh := range strategies {
 			ways = append(ways, way(sandbox.TargetVM, eh, lowerings[batch%2], 0))
 			for _, opt := range []int{0, 2} {

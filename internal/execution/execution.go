@@ -1,0 +1,61 @@
+// Package execution describes one run of a program: its settings, and how it ended. An operation
+// fills in a [Config], and the host and the engine read that same value.
+package execution
+
+import (
+	"context"
+	"io"
+	"os/exec"
+	"time"
+
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+	"unwind/compiler/vm"
+)
+
+// Config says how to run a program. The exception strategy is the module's own.
+type Config struct {
+	Target         string
+	GCStress       bool
+	Stdout, Stderr io.Writer // get output as it is made; nil discards
+
+	// Timeout, if set, ends a run at its time limit and leaves the host alive. Wasm ignores it.
+	Timeout time.Duration
+
+	// OnStep and OnOverflow watch a run on the VM, as in vm.Observer.
+	OnStep     func(*ir.Instr)
+	OnOverflow func()
+
+	// TraceSteps, if set, has the VM record each step, and stop after this many.
+	TraceSteps int
+
+	// An operation leaves the rest to its host, which knows the limits and the machine.
+
+	Opt         int
+	MemoryLimit int64 // bytes of heap; 0 means image.DefaultMemoryLimit
+
+	// Started, if set, is called just before the program's first instruction.
+	Started func()
+
+	// Command, if set, makes the command that runs a native executable, so that it can confine
+	// it. The emulator is "" on the host's own architecture.
+	Command func(ctx context.Context, emulator, executable string) (*exec.Cmd, error)
+
+	// SelfContained makes the Wasm engine run the module that backend.Build gives, which is
+	// slower than running the program's own code against a runtime that is already compiled.
+	SelfContained bool
+}
+
+// Settings returns the part of the configuration that the runtime reads from the program's data.
+func (c Config) Settings() image.Settings {
+	return image.Settings{GCStress: c.GCStress, MemoryLimit: c.MemoryLimit, Supervised: true}
+}
+
+// Exit is how a run ended.
+type Exit struct {
+	Status int
+	// Reason is set if the runtime ended the run, at a missing built-in or at the memory limit. It
+	// does not come from standard error, where a program could write the same words.
+	Reason string
+	Trace  *vm.Trace // if Config.TraceSteps asked for one
+}

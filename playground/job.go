@@ -1,0 +1,99 @@
+package playground
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"unwind/compiler"
+	"unwind/compiler/ir"
+)
+
+// Job is what an operation has to work with while it answers one request.
+type Job struct {
+	Host
+	limits  Limits
+	streams Streams
+	last    *LastCompile
+}
+
+// Streams receive what a job writes as it goes. A nil writer discards.
+type Streams struct {
+	Stdout, Stderr io.Writer
+	Notes          io.Writer // diagnostics with their carets, and progress
+}
+
+// NewJob returns a job. A host gives all its jobs the same LastCompile.
+func NewJob(host Host, limits Limits, streams Streams, last *LastCompile) *Job {
+	return &Job{host, limits, streams, last}
+}
+
+// Limits returns the job's limits. The host enforces them; an operation may use them to stop early.
+func (j *Job) Limits() Limits { return j.limits }
+
+// Stdout returns a writer to the caller's Streams.Stdout. It counts against the output limit.
+func (j *Job) Stdout() io.Writer { return cmp.Or(j.streams.Stdout, io.Discard) }
+
+// Stderr returns a writer to the caller's Streams.Stderr. It counts against the output limit.
+func (j *Job) Stderr() io.Writer { return cmp.Or(j.streams.Stderr, io.Discard) }
+
+// Notes returns a writer to the caller's Streams.Notes, for progress.
+func (j *Job) Notes() io.Writer { return cmp.Or(j.streams.Notes, io.Discard) }
+
+// Execute is Run for a caller that wants only the exit status.
+func (j *Job) Execute(module *ir.Module, how Execution) (int, error) {
+	exit, err := j.Run(module, how)
+	return exit.Status, err
+}
+
+// Prepare builds the runtime that a module needs on a target, at no cost to the job's time.
+// Run and Lower do so by themselves.
+func (j *Job) Prepare(target string, module *ir.Module) error {
+	_, err := j.Lower(module, ProductRuntime, target)
+	return err
+}
+
+// Compile runs every pass over a program, and writes its diagnostics to the notes. The outcome's
+// status is StatusOK unless the program was refused or a pass failed. A host remembers its last
+// compile, because a page asks for several views of one program; nothing may change the result.
+func (j *Job) Compile(program Program) (*compiler.Result, Outcome) {
+	result := j.last.compile(program, j.Limits().Nesting)
+	if j.streams.Notes != nil {
+		j.noteDiagnostics(result)
+	}
+	return result, compileOutcome(result)
+}
+
+// noteDiagnostics renders no more than a reader would scroll through, and prefers errors.
+func (j *Job) noteDiagnostics(result *compiler.Result) {
+	const most = 50
+	shown := result.Diagnostics
+	if len(shown) > most && result.Refused() {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(d compiler.Diagnostic) bool { return d.Severity != compiler.SeverityError })
+	}
+	shown = shown[:min(len(shown), most)]
+	for _, d := range shown {
+		fmt.Fprint(j.Notes(), result.Render(d))
+	}
+	if hidden := len(result.Diagnostics) - len(shown); hidden > 0 {
+		fmt.Fprintf(j.Notes(), "%s: %d more diagnostics are not shown\n", result.Filename, hidden)
+	}
+}
+
+// LastCompile holds one compile. The zero value is ready to use.
+type LastCompile struct {
+	program Program
+	result  *compiler.Result
+}
+
+func (c *LastCompile) compile(program Program, nesting int) *compiler.Result {
+	program.Filename = cmp.Or(program.Filename, DefaultFilename)
+	if c.result == nil || c.program != program {
+		c.result = nil // The old stages need not outlive the new compile's first collection.
+		source := compiler.Source{Name: program.Filename, Text: []byte(program.Source), MaxNesting: nesting}
+		c.result = compiler.Compile(source, program.Options)
+		c.program = program
+	}
+	return c.result
+}

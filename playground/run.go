@@ -1,0 +1,65 @@
+package playground
+
+import (
+	"cmp"
+	"errors"
+
+	"unwind/compiler"
+	"unwind/internal/target"
+)
+
+// RunRequest asks for a program to be run.
+type RunRequest struct {
+	Program
+	Target   string `json:"target,omitempty" enum:"@engines" doc:"The default is wasm, or vm on a host without LLVM."`
+	After    string `json:"after,omitempty" doc:"Run the IR as it stands after this pass, on the VM."`
+	GCStress bool   `json:"gcStress,omitempty" doc:"Collect garbage at every allocation."`
+}
+
+// Validate implements Request.
+func (r RunRequest) Validate() error {
+	if r.After != "" && cmp.Or(r.Target, target.VM) != target.VM {
+		return errors.New("only the vm target can run the IR after a chosen pass")
+	}
+	return cmp.Or(r.Program.Validate(), CheckTarget(r.Target), checkChoice("after", r.After, compiler.StageNames()))
+}
+
+// RunResponse is a program's fate and its output so far.
+type RunResponse struct {
+	Outcome
+	Target   string `json:"target"`
+	Stdout   string `json:"stdout"`
+	Stderr   string `json:"stderr"`
+	ExitCode int    `json:"exitCode" doc:"As the command line would exit: the program's own status, or 65, 70 or 124."`
+}
+
+// Run compiles and runs a program. Its output goes to the streams.
+func Run(job *Job, request RunRequest) (RunResponse, error) {
+	result, outcome := job.Compile(request.Program)
+	module, err := moduleAfter(result, request.After, &outcome)
+	response := RunResponse{Outcome: outcome}
+	if module == nil {
+		return response, err
+	}
+	job.Checkpoint(response)
+	exit, err := job.Run(module, Execution{
+		Target: request.Target, GCStress: request.GCStress, Stdout: job.Stdout(), Stderr: job.Stderr(),
+	})
+	if err == nil {
+		response.ExitCode = exit.Status
+		response.settle(exit)
+	}
+	return response, err
+}
+
+// settle tells the program's own exit from one that the runtime made for it.
+func (o *Outcome) settle(exit Exit) {
+	switch {
+	case exit.Reason == "":
+		o.Status = StatusExited
+	case exit.Status == ExitLimit:
+		o.Status, o.Message, o.Limit = StatusLimit, exit.Reason, LimitMemory
+	default:
+		o.Status, o.Message = StatusRefused, exit.Reason
+	}
+}

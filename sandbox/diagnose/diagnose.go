@@ -1,0 +1,36 @@
+// Package diagnose lets a pool's workers check and reduce programs, as
+// unwind/playground/diagnose describes.
+package diagnose
+
+import (
+	"context"
+
+	"unwind/playground/diagnose"
+	"unwind/sandbox"
+)
+
+// These are the types of unwind/playground/diagnose.
+//
+//nolint:revive // Each has its comment where it is declared.
+type (
+	CheckRequest   = diagnose.CheckRequest
+	CheckResponse  = diagnose.CheckResponse
+	ReduceResponse = diagnose.ReduceResponse
+	Step           = diagnose.Step
+	Fault          = diagnose.Fault
+)
+
+var (
+	check  = sandbox.Define("check", diagnose.Check)
+	reduce = sandbox.Define("reduce", diagnose.Reduce)
+)
+
+// Check looks for the first fault of the compiler on a program. Progress goes to the notes.
+func Check(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (CheckResponse, error) {
+	return check.Stream(ctx, pool, request, streams)
+}
+
+// Reduce checks a program, and shrinks it while it has the same fault. Progress goes to the notes.
+func Reduce(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (ReduceResponse, error) {
+	return reduce.Stream(ctx, pool, request, streams)
+}

@@ -1,0 +1,146 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"unwind/compiler/backend"
+	"unwind/compiler/image"
+	"unwind/compiler/ir"
+	"unwind/compiler/toolchain"
+	"unwind/playground"
+	"unwind/sandbox/confine"
+	"unwind/sandbox/engine"
+)
+
+// Nothing in a worker is cancelled: the pool kills it instead.
+var forever = context.Background()
+
+// localHost is the playground.Host of one job in a worker. It has this machine's engines and
+// tools, and a pipe to the pool that supervises it.
+type localHost struct {
+	order   order
+	mu      sync.Mutex // Standard output and error may be written at once.
+	replies io.Writer
+}
+
+func (h *localHost) job(last *playground.LastCompile) *Job {
+	streams := Streams{Stdout: frameWriter{h, frameStdout}, Stderr: frameWriter{h, frameStderr}}
+	if h.order.WantsNotes {
+		streams.Notes = frameWriter{h, frameNote}
+	}
+	return playground.NewJob(h, h.order.Limits, streams, last)
+}
+
+func (h *localHost) Renew() { h.send(frameRenew, nil) }
+
+func (h *localHost) Checkpoint(response Response) {
+	if encoded, err := json.Marshal(response); err == nil && h.order.Limits.Dump.Allows(len(encoded)) {
+		h.send(framePartial, encoded)
+	}
+}
+
+func (h *localHost) Run(module *ir.Module, how Execution) (playground.Exit, error) {
+	if err := available(how.Target, h.order.Unconfined); err != nil {
+		return playground.Exit{}, err
+	}
+	if err := h.prepare(engine.Warm, how.Target, module); err != nil {
+		return playground.Exit{}, err
+	}
+	how.Opt, how.MemoryLimit = module.Options.Opt, int64(h.order.Limits.Memory)
+	how.Started = func() { h.enter(phaseRun) }
+	if !h.order.Unconfined {
+		how.Command = confine.Command
+	}
+	defer h.enter(phaseCompile)
+	exit, err := engine.Execute(forever, module, how)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = h.order.Limits.Exceeded(LimitRunTime)
+	}
+	return exit, classify(err)
+}
+
+// maker is how the backend makes one product, and how much of the runtime that needs. A listing
+// needs only the runtime's interface, and so does not wait for llc to compile all of it.
+type maker struct {
+	warm func(ctx context.Context, target, eh string) error
+	make func(context.Context, *ir.Module, backend.Options) (*backend.Artifact, error)
+}
+
+var makers = map[playground.Product]maker{
+	playground.ProductRuntime:    {backend.Warm, nil},
+	playground.ProductLLVM:       {backend.WarmInterface, backend.LLVM},
+	playground.ProductOptimized:  {backend.WarmInterface, backend.OptimizedLLVM},
+	playground.ProductPassDumps:  {backend.WarmInterface, backend.PassDumps},
+	playground.ProductAssembly:   {backend.WarmInterface, backend.Assembly},
+	playground.ProductExecutable: {backend.Warm, backend.Build},
+}
+
+func (h *localHost) Lower(module *ir.Module, product playground.Product, target string) (*playground.Artifact, error) {
+	maker := makers[product]
+	if product == playground.ProductRuntime && toolchain.Find().CanBuild(target) != nil {
+		return &playground.Artifact{}, nil // What is asked for next may need no tools, or will name them.
+	}
+	if err := h.prepare(maker.warm, target, module); err != nil || maker.make == nil {
+		return &playground.Artifact{}, err
+	}
+	started := time.Now()
+	made, err := maker.make(forever, module, backend.Options{Target: target, Opt: module.Options.Opt})
+	if err != nil {
+		return nil, classify(err)
+	}
+	return &playground.Artifact{
+		Name: made.Name, Data: made.Data, Commands: made.Commands, CodeSize: made.CodeSize, Elapsed: time.Since(started),
+	}, nil
+}
+
+// prepare builds or loads the runtime. That is not the program's doing, so the job is not charged.
+func (h *localHost) prepare(warm func(ctx context.Context, target, eh string) error, target string, module *ir.Module) error {
+	h.enter(phasePrepare)
+	defer h.enter(phaseCompile)
+	return classify(warm(forever, target, cmp.Or(module.Options.EH, ir.EHCheck)))
+}
+
+// classify turns the errors of the compiler's packages into those of playground.
+func classify(err error) error {
+	if missing, ok := errors.AsType[*toolchain.MissingError](err); ok {
+		return &UnavailableError{Message: missing.Error()}
+	}
+	if limit, ok := errors.AsType[*image.LimitError](err); ok {
+		return &LimitError{Limit: LimitMemory, Message: limit.Error()}
+	}
+	return err
+}
+
+func (h *localHost) enter(p phase) { h.send(framePhase, []byte{byte(p)}) }
+
+// send writes at once and from the caller's goroutine. Wasm cannot be preempted, so a looping
+// program can stop every other goroutine of the worker at the next collection.
+func (h *localHost) send(kind frameKind, payload []byte) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if err := writeFrame(h.replies, kind, payload); err != nil {
+		fmt.Fprintln(os.Stderr, "worker:", err)
+		os.Exit(ExitInternal) // Nobody is left to work for.
+	}
+}
+
+type frameWriter struct {
+	host *localHost
+	kind frameKind
+}
+
+func (w frameWriter) Write(text []byte) (int, error) {
+	for chunk := range slices.Chunk(text, outputChunk) {
+		w.host.send(w.kind, chunk)
+	}
+	return len(text), nil
+}

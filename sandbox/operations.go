@@ -1,0 +1,55 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+
+	"unwind/playground"
+)
+
+// The operations of package playground, as the workers do them. Package diagnose has two more.
+var (
+	Compile     = Define("compile", playground.Compile)
+	Emit        = Define("emit", playground.Emit)
+	Build       = Define("build", playground.Build)
+	Download    = Define("download", playground.Download)
+	Run         = Define("run", playground.Run)
+	Trace       = Define("trace", playground.Trace)
+	View        = Define("view", playground.View)
+	ViewBackend = Define("view-backend", playground.ViewBackend)
+	TypeAt      = Define("type", playground.TypeAt)
+)
+
+// RunStreamed runs a program as the command line does. The output goes to the streams, and
+// standard error ends with the reason if the program did not end by itself.
+func RunStreamed(ctx context.Context, pool *Pool, request RunRequest, streams Streams) (RunResponse, error) {
+	if request.Target == "" {
+		request.Target = pool.DefaultTarget()
+		if request.After != "" {
+			request.Target = TargetVM
+		}
+	}
+	response, err := Run.Stream(ctx, pool, request, streams)
+	if err != nil {
+		return response, err
+	}
+	response.Target = request.Target
+	if runtimeSaidWhy := response.ExitCode != 0; !runtimeSaidWhy {
+		response.ExitCode = response.ExitStatus()
+		if streams.Stderr != nil {
+			response.Explain(streams.Stderr)
+		}
+	}
+	return response, nil
+}
+
+// RunCaptured runs a program, and returns its output in the response.
+func RunCaptured(ctx context.Context, pool *Pool, request RunRequest) (RunResponse, error) {
+	var stdout, stderr, notes bytes.Buffer
+	response, err := RunStreamed(ctx, pool, request, Streams{Stdout: &stdout, Stderr: &stderr, Notes: &notes})
+	response.Stdout, response.Stderr = stdout.String(), stderr.String()
+	if response.HasErrors() {
+		response.Stderr = notes.String()
+	}
+	return response, err
+}

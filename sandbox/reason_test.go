@@ -1,0 +1,30 @@
+package sandbox
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestOnlyTheRuntimeCanRefuseOrReachALimit(t *testing.T) {
+	pool := NewPool(Config{Limits: Limits{Memory: 8 << 20}})
+	defer pool.Close()
+	for _, c := range []struct {
+		name, source, status, message string
+		exitCode                      int
+	}{
+		{"imitated refusal", `console.error("unwind: Proxy is not supported (line 1)"); process.exit(65);`, StatusExited, "", ExitRefused},
+		{"imitated limit", `console.error("unwind: the program reached its memory limit"); process.exit(124);`, StatusExited, "", ExitLimit},
+		{"refusal after half a line", "process.stderr.write('so');\nglobalThis['In' + 'tl'];", StatusRefused, "Intl is not supported (line 2)", ExitRefused},
+		{"limit", "const all = [];\nfor (;;) all.push({ all });", StatusLimit, "the program reached its memory limit (line 2)", ExitLimit},
+	} {
+		for _, target := range Targets() {
+			got, err := RunCaptured(t.Context(), pool, RunRequest{Program: Program{Source: c.source, Filename: "main.js"}, Target: target})
+			if err != nil || got.Status != c.status || got.Message != c.message || got.ExitCode != c.exitCode {
+				t.Errorf("%s on %s: got %+v, %v", c.name, target, got, err)
+			}
+			if strings.Count(got.Stderr, "unwind: ") != 1 || !strings.HasSuffix(got.Stderr, c.message+"\n") {
+				t.Errorf("%s on %s: standard error is %q", c.name, target, got.Stderr)
+			}
+		}
+	}
+}
