@@ -32,8 +32,9 @@ type SplitProgram struct {
 	Data   image.Segment // what the host must put in memory first
 }
 
-// CanSplit reports whether a program has few enough functions for Split.
-func CanSplit(m *ir.Module) bool { return len(m.Funcs) < splitTableBase }
+// CanSplit reports whether a program's part of the function table ends before the runtime's starts,
+// as Split needs.
+func CanSplit(m *ir.Module) bool { return 1+llvm.TableEntries(m) <= splitTableBase }
 
 // Split compiles a program to Wasm without the runtime.
 func Split(ctx context.Context, m *ir.Module, o Options) (*SplitProgram, error) {

@@ -41,14 +41,16 @@ func outermostBelow(owner, from *function) *function {
 }
 
 // initialisedWith reports whether nothing can call fn before b is set: fn is b's own initialiser,
-// or a member of the class that b names from within.
+// or a member of the class that b names from within. A class expression as the initialiser does not
+// count, because making a class runs its static code, which can also construct it.
 func initialisedWith(b *binding, fn *function) bool {
 	switch {
 	case fn == nil:
 		return false
 	case b.node.Kind == ts.KindVariableDeclaration:
 		init := b.node.Initializer()
-		return init != nil && b.node.Name().Kind == ts.KindIdentifier && unwrap(init) == fn.node
+		isFunction := fn.kind == fnPlain || fn.kind == fnArrow
+		return isFunction && init != nil && b.node.Name().Kind == ts.KindIdentifier && unwrap(init) == fn.node
 	}
 	return fn.home != nil && fn.home.scope == b.scope
 }

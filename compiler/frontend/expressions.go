@@ -74,8 +74,6 @@ func (l *lowerer) discard(node *ts.Node) {
 	case isOperator(node, ts.KindCommaToken):
 		l.discard(node.AsBinaryExpression().Left)
 		l.discard(node.AsBinaryExpression().Right)
-	case isOperator(node, ts.KindEqualsToken) && isPattern(node.AsBinaryExpression().Left):
-		l.destructureFrom(node.AsBinaryExpression().Left, node.AsBinaryExpression().Right, false)
 	default:
 		l.expr(node)
 	}

@@ -21,7 +21,9 @@ type sourceFile struct {
 }
 
 // parse returns the file and its syntax errors. It has no tree if it is nested too deeply.
-func parse(source Source) (*sourceFile, []Diagnostic) {
+func parse(source Source) (*sourceFile, []Diagnostic) { return parseWith(ts.ParseAsNode, source) }
+
+func parseWith(parser func(string, bool) (*ts.SourceFile, []ts.Message), source Source) (*sourceFile, []Diagnostic) {
 	f := &sourceFile{Source: source, lineStarts: []int{0}, units: make([]int32, len(source.Text)+1)}
 	if f.MaxNesting == 0 {
 		f.MaxNesting = MaxNesting
@@ -39,7 +41,7 @@ func parse(source Source) (*sourceFile, []Diagnostic) {
 	if offset := deepBracket(source.Text, f.MaxNesting); offset >= 0 {
 		return f, []Diagnostic{f.tooDeep(offset)}
 	}
-	tree, messages := ts.Parse(source.Text, source.JavaScript)
+	tree, messages := parser(source.Text, source.JavaScript)
 	if node := deepNode(tree.AsNode(), f.MaxNesting); node != nil {
 		return f, []Diagnostic{f.tooDeep(ts.Start(f.Text, node))}
 	}

@@ -54,6 +54,7 @@ func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	u.missing, u.module.Source = missing, source.Text
 	u.resolve([]*sourceFile{file})
 	early, typeErrors := ts.Check(file.tree)
+	early, typeErrors = splitEarlyErrors(file, early, typeErrors)
 	for _, message := range early {
 		if d := file.diagnostic(message); !u.hasErrorAt(d.Pos) {
 			u.errors = append(u.errors, d)
@@ -77,7 +78,7 @@ func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 
 // TypeAt returns the name at a line and column, as "name: type", and its range.
 func TypeAt(source Source, line, column int) (string, ir.Pos, bool) {
-	file, _ := parse(source)
+	file, _ := parseWith(ts.Parse, source) // which reads the types in JSDoc comments
 	if file.tree == nil {
 		return "", ir.Pos{}, false
 	}
@@ -114,8 +115,6 @@ type unit struct {
 	functions map[*ts.Node]*function
 	classes   map[*ts.Node]*class
 	uses      map[*ts.Node]*use
-	// reachesPrototypes is set if the program may change how arrays iterate.
-	reachesPrototypes bool
 
 	pending []*function // those that have a closure, and no body yet
 }

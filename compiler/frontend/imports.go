@@ -53,21 +53,6 @@ func (r *resolver) declareImports(node *ts.Node) {
 	}
 }
 
-func (r *resolver) checkExport(node *ts.Node) {
-	clause := node.AsExportDeclaration().ExportClause
-	switch {
-	case r.dialect != nil:
-	case node.ModuleSpecifier() != nil:
-		r.unsupported(node, "Exporting from another module")
-	case r.file.JavaScript && clause != nil && clause.Kind == ts.KindNamedExports:
-		for _, element := range clause.Elements() {
-			if name := element.PropertyNameOrName().Text(); r.scope.lookup(name) == nil {
-				r.refuse(element, "The export '%s' is not declared.", name)
-			}
-		}
-	}
-}
-
 // importedName returns the export that a callee names, as gc or as module.gc, or else nothing.
 func (r *resolver) importedName(callee *ts.Node) string {
 	node, member := unwrap(callee), ""

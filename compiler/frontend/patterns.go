@@ -1,8 +1,6 @@
 package frontend
 
 import (
-	"slices"
-
 	ts "github.com/microsoft/typescript-go/unwindshim"
 
 	"unwind/compiler/ir"
@@ -83,25 +81,6 @@ func (l *lowerer) bindElement(e element, declares bool, fetch func() *ir.Instr) 
 	}
 	set(l.choose(l.Emit(ir.OpSame, value, ir.Undefined()),
 		func() *ir.Instr { return l.named(e.init, nameOf(e.target)) }, func() *ir.Instr { return value }))
-}
-
-// destructureFrom lowers a pattern and its source, whose value nothing else needs. A swap such as
-// [a, b] = [b, a] makes no array, as long as the program cannot have changed how arrays iterate.
-func (l *lowerer) destructureFrom(pattern, source *ts.Node, declares bool) {
-	literal, elements := unwrap(source), elementsOf(pattern)
-	direct := !l.reachesPrototypes && isArrayPattern(pattern) && literal.Kind == ts.KindArrayLiteralExpression &&
-		len(literal.Elements()) == len(elements) &&
-		!slices.ContainsFunc(elements, func(e element) bool { return e.rest || e.target == nil }) &&
-		!slices.ContainsFunc(literal.Elements(), func(item *ts.Node) bool {
-			return item.Kind == ts.KindSpreadElement || item.Kind == ts.KindOmittedExpression
-		})
-	if !direct {
-		l.destructure(pattern, l.value(source), describe(source), declares)
-		return
-	}
-	for n, value := range l.values(literal.Elements()) {
-		l.bindElement(elements[n], declares, func() *ir.Instr { return value })
-	}
 }
 
 func (l *lowerer) destructure(pattern *ts.Node, source *ir.Instr, written string, declares bool) {

@@ -36,6 +36,7 @@ func (r *resolver) allowed(node *ts.Node) bool {
 	r.checkStatement(node)
 	r.checkExpression(node)
 	r.checkMember(node)
+	r.checkSpelling(node)
 	return len(r.errors) == before
 }
 
@@ -69,6 +70,8 @@ func (r *resolver) checkStatement(node *ts.Node) {
 		} else if node.Kind == ts.KindForOfStatement && r.file.textOf(node.Initializer()) == "async" {
 			r.refuse(node.Initializer(), "'for (async of' is not allowed, as it could start an arrow function.")
 		}
+	case ts.KindLabeledStatement:
+		r.checkLabel(node)
 	case ts.KindExportDeclaration:
 		r.checkExport(node)
 	case ts.KindExportAssignment:
@@ -161,6 +164,11 @@ func (r *resolver) checkMember(node *ts.Node) {
 		if has(node, ts.ModifierFlagsAccessor) {
 			r.unsupported(node, "An 'accessor' field")
 		}
+		isConstructor := node.Name().Kind != ts.KindComputedPropertyName && node.Name().Text() == "constructor"
+		isStaticMethod := isStatic(node) && node.Kind != ts.KindPropertyDeclaration
+		if isConstructor && !isStaticMethod && node.Parent.Kind != ts.KindObjectLiteralExpression {
+			r.refuse(node.Name(), "A constructor cannot be a field, an accessor or a generator.")
+		}
 		if isStatic(node) && node.Name().Kind != ts.KindComputedPropertyName && node.Name().Text() == "prototype" {
 			r.refuse(node.Name(), "A class cannot have a static member named 'prototype'.")
 		}
@@ -207,10 +215,6 @@ func (r *resolver) checkAccess(node *ts.Node) {
 	object := unwrap(node.Expression())
 	if object.Kind == ts.KindSuperKeyword && node.Kind == ts.KindPropertyAccessExpression && isPrivate(node) {
 		r.refuse(node, "A private member cannot be reached through 'super'.")
-	}
-	isOwn := object.Kind == ts.KindIdentifier && r.scope.lookup(object.Text()) != nil
-	if key == "getPrototypeOf" || key == "prototype" && !isOwn {
-		r.reachesPrototypes = true
 	}
 	if key == "__proto__" {
 		r.unsupported(node, key)

@@ -25,6 +25,10 @@ func (u *unit) resolve(files []*sourceFile) {
 		r.visitAll(present(r.file.tree.Statements.Nodes))
 	}
 	if u.dialect == nil {
+		r.checkExports(r.file.tree.Statements.Nodes)
+		if r.file.JavaScript {
+			r.checkJavaScript(r.file.tree.AsNode())
+		}
 		markDeadZones(r.allUses)
 	}
 }

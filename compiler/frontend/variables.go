@@ -200,7 +200,7 @@ func (l *lowerer) declarations(list *ts.Node) {
 		case isUsing(list):
 			l.acquire(l.uses[name].binding, l.named(init, nameOf(name)), isAwaitUsing(list))
 		case isPattern(name):
-			l.destructureFrom(name, init, true)
+			l.destructure(name, l.value(init), describe(init), true)
 		default:
 			l.write(l.uses[name].binding, l.named(init, nameOf(name)))
 		}

@@ -36,6 +36,27 @@ const (
 // stack for each, so they must run out much sooner than calls do.
 const WasmHandlerDepth = 12
 
+// TableEntries returns the most entries that a program can take in Wasm's function table: one for
+// each function that has a code id, and one for the body of each wrapper.
+func TableEntries(m *ir.Module) int {
+	type callee struct {
+		op ir.Op
+		f  *ir.Func
+	}
+	entries, wrapped := 0, map[callee]bool{}
+	for _, f := range m.Funcs {
+		if f.HasCode() {
+			entries++
+		}
+		for instr := range f.AllInstrs() {
+			if instr.Handler() != nil {
+				wrapped[callee{instr.Op, instr.Func}] = true
+			}
+		}
+	}
+	return entries + len(wrapped)
+}
+
 // callWrapped calls a function or a code pointer through its wrapper.
 func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value) value.Value {
 	name := "try.code"

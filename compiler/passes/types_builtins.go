@@ -36,7 +36,7 @@ var mathFunctions = map[string]mathFunction{
 }
 
 func isBuiltin(value *ir.Instr, name string) bool {
-	return value.Op == ir.OpBuiltin && value.Args[0].Text == name
+	return (value.Op == ir.OpBuiltin || value.Op == ir.OpBuiltinFind) && value.Args[0].Text == name
 }
 
 // mathMember returns the name in a read of one of Math's own properties, or nothing.
@@ -51,39 +51,40 @@ func mathMember(value *ir.Instr) string {
 	return ""
 }
 
-// resolveBuiltins uses what the program cannot have changed. If it never gets hold of the global
-// object, the standard globals are there. If it only ever reads Math's members, they are the real ones.
+// resolveBuiltins uses what the program cannot have changed: the standard globals are there, Math's
+// functions are instructions, and an array literal need not be made to be taken apart.
 func resolveBuiltins(m *ir.Module) {
-	intactMath := true
-	for _, f := range m.Funcs {
-		for instr := range f.AllInstrs() {
-			if isBuiltin(instr, "globalThis") || isBuiltin(instr, "global") || instr.Op == ir.OpBuiltinSet {
-				return
-			}
-			for n, arg := range instr.Args {
-				isReceiver := instr.Op == ir.OpCall || instr.Op == ir.OpCallSpread
-				if isBuiltin(arg, "Math") && mathMember(instr) == "" && (n != 1 || !isReceiver || mathMember(instr.Args[0]) == "") {
-					intactMath = false
-				}
-			}
+	facts := findIntact(m)
+	if facts.globals {
+		for _, f := range m.Funcs {
+			resolveGlobals(f, facts.math)
 		}
 	}
-	for _, f := range m.Funcs {
-		replacements := map[*ir.Instr]*ir.Instr{}
-		rewrite(f, func(w *rewriter, instr *ir.Instr) {
-			if known := mathValue(w, instr, intactMath); known != nil {
-				replacements[instr] = known
-				w.skip(instr)
-				return
-			}
-			w.Block.Append(instr)
-			if instr.Op == ir.OpBuiltin && slices.Contains(standardGlobals, instr.Args[0].Text) || intactMath && mathMember(instr) != "" {
-				instr.Flags |= ir.CannotThrow
-				dropUnwindEdge(w.Block)
-			}
-		})
-		f.ReplaceUses(replacements)
+	// Asking about the prototypes takes an inference, so it waits until the answer has a use.
+	hasLiterals := slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return len(literalIterations(f)) > 0 })
+	if hasLiterals && prototypesAreIntact(m) {
+		for _, f := range m.Funcs {
+			replaceLiteralIterations(f)
+		}
 	}
+}
+
+func resolveGlobals(f *ir.Func, intactMath bool) {
+	replacements := map[*ir.Instr]*ir.Instr{}
+	rewrite(f, func(w *rewriter, instr *ir.Instr) {
+		if known := mathValue(w, instr, intactMath); known != nil {
+			replacements[instr] = known
+			w.skip(instr)
+			return
+		}
+		w.Block.Append(instr)
+		isStandardGlobal := instr.Op == ir.OpBuiltin && slices.Contains(standardGlobals, instr.Args[0].Text)
+		if isStandardGlobal || intactMath && mathMember(instr) != "" {
+			instr.Flags |= ir.CannotThrow
+			dropUnwindEdge(w.Block)
+		}
+	})
+	f.ReplaceUses(replacements)
 }
 
 // mathValue returns what takes the place of a use of Math, or nil.
@@ -101,7 +102,8 @@ func mathValue(w *rewriter, instr *ir.Instr, intact bool) *ir.Instr {
 	args := make([]*ir.Instr, function.args)
 	for n := range args {
 		args[n] = w.Emit(ir.OpToNumber, instr.Args[2+n])
-		if w.unwindTo(instr.Handler()); function.op.Info().Result == "int" {
+		w.unwindTo(instr.Handler())
+		if function.op.Info().Result == "int" {
 			args[n] = w.Emit(ir.OpToInt32, args[n])
 		}
 	}

@@ -73,6 +73,7 @@ const (
 	KindExclamationToken                             = ast.KindExclamationToken
 	KindExportAssignment                             = ast.KindExportAssignment
 	KindExportDeclaration                            = ast.KindExportDeclaration
+	KindExportSpecifier                              = ast.KindExportSpecifier
 	KindExpressionStatement                          = ast.KindExpressionStatement
 	KindExpressionWithTypeArguments                  = ast.KindExpressionWithTypeArguments
 	KindExtendsKeyword                               = ast.KindExtendsKeyword
@@ -92,11 +93,13 @@ const (
 	KindGreaterThanGreaterThanGreaterThanToken       = ast.KindGreaterThanGreaterThanGreaterThanToken
 	KindGreaterThanGreaterThanToken                  = ast.KindGreaterThanGreaterThanToken
 	KindGreaterThanToken                             = ast.KindGreaterThanToken
+	KindHeritageClause                               = ast.KindHeritageClause
 	KindIdentifier                                   = ast.KindIdentifier
 	KindIfStatement                                  = ast.KindIfStatement
 	KindImportDeclaration                            = ast.KindImportDeclaration
 	KindImportEqualsDeclaration                      = ast.KindImportEqualsDeclaration
 	KindImportKeyword                                = ast.KindImportKeyword
+	KindImportSpecifier                              = ast.KindImportSpecifier
 	KindInKeyword                                    = ast.KindInKeyword
 	KindIndexSignature                               = ast.KindIndexSignature
 	KindInstanceOfKeyword                            = ast.KindInstanceOfKeyword
@@ -130,6 +133,7 @@ const (
 	KindObjectBindingPattern                         = ast.KindObjectBindingPattern
 	KindObjectLiteralExpression                      = ast.KindObjectLiteralExpression
 	KindOmittedExpression                            = ast.KindOmittedExpression
+	KindParameter                                    = ast.KindParameter
 	KindParenthesizedExpression                      = ast.KindParenthesizedExpression
 	KindPercentEqualsToken                           = ast.KindPercentEqualsToken
 	KindPercentToken                                 = ast.KindPercentToken
@@ -173,6 +177,7 @@ const (
 	KindTypeAssertionExpression                      = ast.KindTypeAssertionExpression
 	KindTypeOfExpression                             = ast.KindTypeOfExpression
 	KindTypeOperator                                 = ast.KindTypeOperator
+	KindTypeParameter                                = ast.KindTypeParameter
 	KindTypePredicate                                = ast.KindTypePredicate
 	KindTypeReference                                = ast.KindTypeReference
 	KindVariableDeclaration                          = ast.KindVariableDeclaration
@@ -188,6 +193,7 @@ const (
 	ModifierFlagsAmbient                             = ast.ModifierFlagsAmbient
 	ModifierFlagsAsync                               = ast.ModifierFlagsAsync
 	ModifierFlagsConst                               = ast.ModifierFlagsConst
+	ModifierFlagsDefault                             = ast.ModifierFlagsDefault
 	ModifierFlagsExport                              = ast.ModifierFlagsExport
 	ModifierFlagsParameterPropertyModifier           = ast.ModifierFlagsParameterPropertyModifier
 	ModifierFlagsStatic                              = ast.ModifierFlagsStatic

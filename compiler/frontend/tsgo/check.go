@@ -171,7 +171,9 @@ func TypeAt(file *SourceFile, offset int) (*Node, string) {
 }
 
 // Start returns the offset of a node's first token.
-func Start(text string, node *Node) int { return min(scanner.SkipTrivia(text, node.Pos()), node.End()) }
+func Start(text string, node *Node) int { return min(skipTrivia(text, node.Pos()), node.End()) }
+
+func skipTrivia(text string, offset int) int { return scanner.SkipTrivia(text, offset) }
 
 // IsType reports whether a node is a type.
 func IsType(node *Node) bool { return ast.IsTypeNode(node) }

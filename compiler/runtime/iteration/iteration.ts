@@ -42,7 +42,11 @@ function iteratorRecord(iterator: value): value {
 
 function opIterOpen(iterable: value, text: ptr): value {
   if (isNullish(iterable)) throwNotIterable(iterable, text, "iterable");
-  const method = opGet(iterable, symIterator, ITERATOR_CACHE);
+  return openWithMethod(iterable, opGet(iterable, symIterator, ITERATOR_CACHE), text);
+}
+
+/** Opens an iteration whose `Symbol.iterator` has been read already. @inline */
+function openWithMethod(iterable: value, method: value, text: ptr): value {
   if (sameBits(method, arrayValues) && isArray(iterable) && sameBits(arrayIteratorPrototype.next, arrayIteratorNext)) {
     return newIteration(WALK_ARRAY, iterable, arrayIteratorNext);
   }

@@ -28,7 +28,7 @@ defineMethods(arrayPrototype, {
     const length = lengthOf(list);
     const from = relativeIndex(start, length, 0);
     const to = relativeIndex(end, length, length);
-    if (isFastArray(list) && to <= arrayLength(list)) {
+    if (isMovableArray(list) && to <= arrayLength(list)) {
       for (let i: i32 = toI32(from); i < toI32(to); i++) setElementAt(list, i, item);
     } else {
       for (let index: f64 = from; index < to; index++) list[index] = item;
@@ -44,7 +44,7 @@ defineMethods(arrayPrototype, {
     return removeEnd(thisArrayLike(this, "pop"), false);
   },
   push(item: value): value {
-    if (argumentCount() === 1 && isFastArray(this)) {
+    if (argumentCount() === 1 && isFastArray(this) && !inheritsElements()) {
       arrayPush(this, item);
       return denseLength(this);
     }

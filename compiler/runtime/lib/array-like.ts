@@ -44,13 +44,9 @@ function checkGrownLength(length: f64): void {
   if (length > LARGEST_SAFE) throwTypeError("Invalid array length");
 }
 
-/** Whether elements can be moved as bytes: a hole would not show an inherited element. */
+/** Whether elements can be written in place: no prototype has one that a hole would show, or that forbids a write. */
 function isMovableArray(list: value): boolean {
-  return isFastArray(list) && sameBits(prototypeOf(list), arrayPrototype) && !prototypesHaveElements();
-}
-
-function prototypesHaveElements(): boolean {
-  return arrayLength(arrayPrototype) > 0 || hasOwnKey(objectPrototype, 0);
+  return isFastArray(list) && !inheritsElements();
 }
 
 /** Moves so many elements within a list. The ranges may overlap. */

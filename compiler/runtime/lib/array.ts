@@ -22,14 +22,21 @@ function arrayMadeBy(maker: value, length: value): value {
 function arrayFrom(maker: value, items: value, callback: value, self: value): value {
   if (!isUndefined(callback)) requireCallable(callback);
   if (isNullish(items)) openIterator(items);
-  const iterable = !isUndefined(getMethod(items, symIterator));
+  const method = getMethod(items, symIterator);
+  const iterable = !isUndefined(method);
   const list = toObject(items);
   const length: f64 = iterable ? 0 : lengthOf(list);
   const result = arrayMadeBy(maker, iterable ? undefined : length);
   let index: f64 = 0;
   if (iterable) {
-    for (const item of items) {
-      createElement(result, index, isUndefined(callback) ? item : call2(callback, self, item, index));
+    const source = openWithMethod(items, method, 0);
+    for (let item = opIterNext(source); !isHole(item); item = opIterNext(source)) {
+      try {
+        createElement(result, index, isUndefined(callback) ? item : call2(callback, self, item, index));
+      } catch (error) {
+        opIterAbort(source);
+        rethrow(error);
+      }
       index++;
     }
   }
@@ -43,12 +50,17 @@ function arrayFrom(maker: value, items: value, callback: value, self: value): va
 
 const arrayFromAsync: value = async (maker: value, items: value, callback: value, self: value): Promise<value> => {
   if (!isUndefined(callback)) requireCallable(callback);
-  const iterable = !isUndefined(getMethod(items, symAsyncIterator) ?? getMethod(items, symIterator));
+  const asyncMethod = getMethod(items, symAsyncIterator);
+  const method = asyncMethod ?? getMethod(items, symIterator);
+  const iterable = !isUndefined(method);
   const length: f64 = iterable ? 0 : lengthOf(toObject(items));
   const result = arrayMadeBy(maker, iterable ? undefined : length);
   let index: f64 = 0;
   if (iterable) {
-    for await (const item of items) {
+    // The method may be read only once, so the loop reads it from a stand-in that inherits nothing.
+    const standIn = newObject(null);
+    standIn[isUndefined(asyncMethod) ? symIterator : symAsyncIterator] = (): value => call0(method, items);
+    for await (const item of standIn) {
       const mapped = isUndefined(callback) ? item : await call2(callback, self, item, index);
       createElement(result, index++, mapped);
     }

@@ -279,7 +279,7 @@ defineMethods(iteratorPrototype, {
     let remaining: value = checkedCount(this, count, "drop");
     const source = iteratorRecord(this);
     return helperOver(source, (): value => {
-      for (; remaining > 0; remaining--) if (isHole(opIterNext(source))) return hole;
+      for (; remaining > 0; remaining--) if (isHole(stepIteration(source, false))) return hole;
       return opIterNext(source);
     });
   },
