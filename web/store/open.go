@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -65,8 +66,16 @@ func openSQLite(path string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	db.SetMaxIdleConns(0) // Opening is cheap, and picks up a file restored from a backup.
-	return newStore(db, goose.DialectSQLite3, func() error { return os.MkdirAll(filepath.Dir(path), 0o700) })
+	// Every query opens the file afresh, even when another is waiting for the connection. That is
+	// cheap, and no query goes to a file that has since been deleted or replaced by a backup.
+	db.SetMaxIdleConns(0)
+	db.SetConnMaxLifetime(time.Nanosecond)
+	return newStore(db, func(ctx context.Context) error {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		return migrate(ctx, db, goose.DialectSQLite3)
+	}), nil
 }
 
 func openPostgres(location string) (*Store, error) {
@@ -74,39 +83,33 @@ func openPostgres(location string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := stdlib.OpenDB(*config)
+	// A kept connection dies unnoticed when PostgreSQL restarts, so each is tried before it is used.
+	db := stdlib.OpenDB(*config, stdlib.OptionShouldPing(func(context.Context, stdlib.ShouldPingParams) bool { return true }))
 	db.SetMaxOpenConns(8)
 	// Replicas that start together take turns to migrate.
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 60))
 	if err != nil {
 		return nil, err
 	}
-	return newStore(db, goose.DialectPostgres, func() error { return nil }, goose.WithSessionLocker(locker))
+	return newStore(db, func(ctx context.Context) error {
+		return migrate(ctx, db, goose.DialectPostgres, goose.WithSessionLocker(locker))
+	}), nil
 }
 
-func newStore(db *sql.DB, dialect goose.Dialect, prepare func() error, options ...goose.ProviderOption) (*Store, error) {
+// migrate brings a database's schema up to date. It makes a new provider each time, because
+// a provider tries only once to create its version table, and waits for its own lock without end.
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, options ...goose.ProviderOption) error {
 	files, err := fs.Sub(migrationFiles, "migrations")
 	if err != nil {
-		return nil, err
-	}
-	migrations, err := goose.NewProvider(dialect, db, files, options...)
-	if err != nil {
-		return nil, err
-	}
-	return &Store{db: db, migrations: migrations, prepare: prepare}, nil
-}
-
-func (s *Store) migrate(ctx context.Context) error {
-	if s.migrated.Load() {
-		return nil
-	}
-	if err := s.prepare(); err != nil {
 		return err
 	}
-	if _, err := s.migrations.Up(ctx); err != nil {
+	provider, err := goose.NewProvider(dialect, db, files, options...)
+	if err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("preparing the share database: %w", err)
 	}
-	s.migrated.Store(true)
 	return nil
 }
 

@@ -11,12 +11,13 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/pressly/goose/v3"
+	"golang.org/x/sync/semaphore"
 )
 
 var (
@@ -46,26 +47,40 @@ type Share struct {
 // Store is a database of shares. It is safe for concurrent use, and recovers by itself when
 // a database that was unreachable comes back.
 type Store struct {
-	db         *sql.DB
-	migrations *goose.Provider
-	prepare    func() error // Runs before migrating.
-	migrated   atomic.Bool
+	db        *sql.DB
+	migrate   func(context.Context) error
+	migrating *semaphore.Weighted // a lock whose waiters can give up
+	migrated  atomic.Bool
 }
+
+func newStore(db *sql.DB, migrate func(context.Context) error) *Store {
+	return &Store{db: db, migrate: migrate, migrating: semaphore.NewWeighted(1)}
+}
+
+// errVanished means that a share was committed to a database that is no longer the store's.
+var errVanished = errors.New("the share database was deleted or replaced during a write")
 
 // Create stores a document, and returns its id and the token that deletes it.
 // The share is on disk when Create returns.
 func (s *Store) Create(ctx context.Context, document []byte) (id, token string, err error) {
-	id, token = strings.ToLower(rand.Text()[:idLength]), strings.ToLower(rand.Text())
+	newID, newToken := strings.ToLower(rand.Text()[:idLength]), strings.ToLower(rand.Text())
 	err = s.use(ctx, func(ctx context.Context) error {
 		_, err := s.db.ExecContext(ctx,
-			`INSERT INTO shares (id, token_hash, created_at, document) VALUES ($1, $2, $3, $4)`,
-			id, hashToken(token), time.Now().Unix(), string(document))
-		return err
+			`INSERT INTO shares (id, token_hash, created_at, document) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO NOTHING`,
+			newID, hashToken(newToken), time.Now().Unix(), string(document))
+		if err != nil {
+			return err
+		}
+		// SQLite commits happily to a file that has just been unlinked. Reading opens it by name.
+		if err := s.checkToken(ctx, newID, newToken); !errors.Is(err, ErrNotFound) {
+			return err
+		}
+		return errVanished
 	})
 	if err != nil {
 		return "", "", err
 	}
-	return id, token, nil
+	return newID, newToken, nil
 }
 
 // Get returns the share with the given id.
@@ -76,27 +91,44 @@ func (s *Store) Get(ctx context.Context, id string) (Share, error) {
 	var document []byte
 	var created int64
 	err := s.use(ctx, func(ctx context.Context) error {
-		return s.db.QueryRowContext(ctx, `SELECT document, created_at FROM shares WHERE id = $1`, id).
-			Scan(&document, &created)
+		row := s.db.QueryRowContext(ctx, `SELECT document, created_at FROM shares WHERE id = $1`, id)
+		return scan(row, &document, &created)
 	})
-	return Share{Document: document, CreatedAt: time.Unix(created, 0).UTC()}, err
+	if err != nil {
+		return Share{}, err
+	}
+	return Share{Document: document, CreatedAt: time.Unix(created, 0).UTC()}, nil
 }
 
 // Delete removes a share, given the token that Create returned for it.
 func (s *Store) Delete(ctx context.Context, id, token string) error {
-	if _, err := s.Get(ctx, id); err != nil {
+	if !validID.MatchString(id) {
+		return ErrNotFound
+	}
+	if err := s.use(ctx, func(ctx context.Context) error { return s.checkToken(ctx, id, token) }); err != nil {
 		return err
 	}
-	var deleted int64
-	err := s.use(ctx, func(ctx context.Context) error {
-		result, err := s.db.ExecContext(ctx, `DELETE FROM shares WHERE id = $1 AND token_hash = $2`, id, hashToken(token))
-		if err == nil {
-			deleted, err = result.RowsAffected()
-		}
+	return s.use(ctx, func(ctx context.Context) error {
+		_, err := s.db.ExecContext(ctx, `DELETE FROM shares WHERE id = $1`, id)
 		return err
 	})
-	if err == nil && deleted == 0 {
+}
+
+func (s *Store) checkToken(ctx context.Context, id, token string) error {
+	var hash string
+	if err := scan(s.db.QueryRowContext(ctx, `SELECT token_hash FROM shares WHERE id = $1`, id), &hash); err != nil {
+		return err
+	}
+	if hash != hashToken(token) {
 		return ErrWrongToken
+	}
+	return nil
+}
+
+func scan(row *sql.Row, columns ...any) error {
+	err := row.Scan(columns...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrNotFound
 	}
 	return err
 }
@@ -112,23 +144,55 @@ func (s *Store) Check(ctx context.Context) error {
 // Close releases the database's connections.
 func (s *Store) Close() error { return s.db.Close() }
 
-// use runs a query against an up-to-date schema, and translates its error.
+// use runs a query against an up-to-date schema. The query must be safe to repeat.
+//
+// It returns as soon as the context ends, which the drivers do not: SQLite waits out its lock, and
+// PostgreSQL's driver its goodbye. The query may then still be running, so after an error the
+// caller must not read what the query writes.
 func (s *Store) use(ctx context.Context, query func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	err := s.migrate(ctx)
-	if err == nil {
-		err = query(ctx)
+	done := make(chan error, 1)
+	go func() { done <- s.persist(ctx, query) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return fmt.Errorf("the share database did not answer in time: %w", ctx.Err())
 	}
-	switch {
-	case err == nil:
+}
+
+// persist tries a query twice. One failure may only mean that the database has restarted, or has
+// come back new and empty, and neither should cost anyone a share.
+func (s *Store) persist(ctx context.Context, query func(context.Context) error) (err error) {
+	for range 2 {
+		if err = s.ensureMigrated(ctx); err == nil {
+			err = query(ctx)
+		}
+		switch {
+		case err == nil, errors.Is(err, ErrNotFound), errors.Is(err, ErrWrongToken):
+			return err
+		case isFull(err):
+			return errors.Join(ErrFull, err)
+		}
+		s.migrated.Store(false)
+	}
+	return err
+}
+
+func (s *Store) ensureMigrated(ctx context.Context) error {
+	if s.migrated.Load() {
 		return nil
-	case errors.Is(err, sql.ErrNoRows):
-		return ErrNotFound
-	case isFull(err):
-		return errors.Join(ErrFull, err)
 	}
-	s.migrated.Store(false) // The database that comes back may be a new, empty one.
+	if err := s.migrating.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.migrating.Release(1)
+	if s.migrated.Load() {
+		return nil // Another query did it while this one waited.
+	}
+	err := s.migrate(ctx)
+	s.migrated.Store(err == nil)
 	return err
 }
 

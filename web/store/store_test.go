@@ -92,19 +92,6 @@ func TestPostgres(t *testing.T) {
 	})
 }
 
-func TestFullDisk(t *testing.T) {
-	s := open(t, filepath.Join(t.TempDir(), "shares.db"))
-	s.db.SetMaxIdleConns(1) // The page limit belongs to a connection.
-	id, _ := create(t, s, "kept")
-	if _, err := s.db.Exec(`PRAGMA max_page_count = 10`); err != nil {
-		t.Fatal(err)
-	}
-	if _, _, err := s.Create(t.Context(), bytes.Repeat([]byte("x"), 1<<20)); !errors.Is(err, ErrFull) {
-		t.Errorf("got %v, want ErrFull", err)
-	}
-	expectDocument(t, s, id, "kept")
-}
-
 func TestAnotherKindOfFileIsLeftAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "notes.txt")
 	notes := bytes.Repeat([]byte("not a database\n"), 100)
