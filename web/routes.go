@@ -1,10 +1,12 @@
 package web
 
 import (
+	"compress/gzip"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
+	"github.com/klauspost/compress/gzhttp"
 
 	"unwind/sandbox"
 	"unwind/sandbox/diagnose"
@@ -49,8 +51,14 @@ func (s *Server) routes() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Compression is for replies only: a compressed request is not unpacked.
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
+	if err != nil {
+		return nil, err
+	}
 	router := chi.NewRouter()
-	router.Use(s.observe, securityHeaders, s.expectedHost, sameOrigin, middleware.GetHead, middleware.Compress(1))
+	router.Use(s.observe, securityHeaders, s.expectedHost, sameOrigin, middleware.GetHead)
+	router.Use(func(next http.Handler) http.Handler { return compress(next) })
 	router.NotFound(files.serveFile)
 	router.MethodNotAllowed(methodNotAllowed(router))
 

@@ -62,10 +62,16 @@ var ErrNotRepro = errors.New(`not a repro: it is no JSON object with an "unwindR
 // Parse reads a repro file, in UTF-8 or with a byte-order mark.
 func Parse(text []byte) (Document, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return Document{}, ErrNotRepro
+	}
 	var header struct {
 		Format *int `json:"unwindRepro"`
 	}
-	if err != nil || json.Unmarshal(text, &header) != nil || header.Format == nil {
+	if err := json.Unmarshal(text, &header); err != nil {
+		return Document{}, unreadable(text, err)
+	}
+	if header.Format == nil {
 		return Document{}, ErrNotRepro
 	}
 	if *header.Format < 1 || *header.Format > Format {
@@ -73,7 +79,7 @@ func Parse(text []byte) (Document, error) {
 	}
 	var document Document
 	if err := json.Unmarshal(text, &document); err != nil {
-		return Document{}, fmt.Errorf("the repro is damaged: %w", err)
+		return Document{}, damaged(text, err)
 	}
 	return document, nil
 }

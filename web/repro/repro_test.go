@@ -57,6 +57,25 @@ func TestWhatIsNoReproOrADamagedOne(t *testing.T) {
 	}
 }
 
+func TestBadJSONIsExplainedWithItsPosition(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		meant      bool // It cannot be a program, so it must not be compiled as one.
+	}{
+		{"{\n \"unwindRepro\": 1,\n \"source\": \"é\",}", "line 3, column 16: invalid character '}' looking for beginning of object key", true},
+		{"{\r\n\"unwindRepro\": 1,\r\n\"source\": \"cut", "line 3, column 14: unexpected end of JSON input", true},
+		{`{"unwindRepro":"1"}`, "line 1, column 18: unwindRepro cannot be a JSON string", true},
+		{`{"unwindRepro":1,"options":{"opt":"2"}}`, "line 1, column 37: options.opt cannot be a JSON string", true},
+		{`{'unwindRepro': 1}`, `line 1, column 2: invalid character '\''`, false},
+		{`{ const a = {"unwindRepro": 1}; }`, "line 1, column 3: invalid character 'c'", false},
+	} {
+		_, err := Parse([]byte(c.text))
+		if err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrNotRepro) == c.meant {
+			t.Errorf("Parse(%q): %v, want %q", c.text, err, c.want)
+		}
+	}
+}
+
 func TestRecordCutsBetweenCharacters(t *testing.T) {
 	output := strings.Repeat("€", recordedOutput)
 	result := Record(sandbox.RunResponse{Stdout: output})

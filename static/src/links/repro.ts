@@ -4,6 +4,7 @@ import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { fateOf, firstEngine, runs } from "../model/runs.ts";
 import { mainSide } from "../model/side.ts";
 import { currentView, fieldsOf, filename, flagsOf, options, source } from "../model/state.ts";
+import { messageOf } from "../server/call.ts";
 import { ENGINE_NAMES, info } from "../server/info.ts";
 import { ENGINES, type Repro, type RunResult } from "../server/types.ts";
 
@@ -50,6 +51,17 @@ export function readFragment(fragment: string): Repro {
     );
   } catch {
     throw new Error("This link is damaged or was cut short.");
+  }
+  return readRepro(parsed);
+}
+
+/** Reads the text of a repro file. The browser's own message gives a syntax error's cause and position. */
+export function readFile(text: string): Repro {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text);
+  } catch (error) {
+    throw new Error(`This file is not valid JSON: ${messageOf(error)}`);
   }
   return readRepro(parsed);
 }

@@ -17,7 +17,7 @@ import { call, messageOf } from "../server/call.ts";
 import type { Program, Repro } from "../server/types.ts";
 import { mishap } from "../ui/Notices.tsx";
 import { embedded } from "../ui/viewport.ts";
-import { FRAGMENT_PREFIX, fragmentOf, readFragment, readRepro } from "./repro.ts";
+import { FRAGMENT_PREFIX, fragmentOf, readFile, readFragment, readRepro } from "./repro.ts";
 import { load, type Shelf, save, storageFailed } from "./storage.ts";
 
 export type Visit = { kind: "link"; repro: Repro } | { kind: "lesson"; lesson: Lesson; step: number };
@@ -150,7 +150,7 @@ export async function openFile(file: File | undefined): Promise<void> {
   const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
   const text = new TextDecoder(encoding).decode(bytes);
   if (!file.name.endsWith(".json")) visitProgram({ source: text, filename: file.name, options: options.value }, {});
-  else navigate(fragmentOf(readRepro(await new Response(text).json().catch(() => undefined))));
+  else navigate(fragmentOf(readFile(text)));
 }
 
 /** Makes what is on display the draft. */
