@@ -25,7 +25,7 @@ page: node_modules/.package-lock.json
 	npm run --if-present build
 
 toolchain:
-	@scripts/install.sh toolchain
+	@scripts/install.sh --once toolchain
 
 node_modules/.package-lock.json: package-lock.json
 	@echo "==> Installing the page's npm packages"
@@ -34,11 +34,13 @@ node_modules/.package-lock.json: package-lock.json
 test: test-tools build lint test-go test-page
 
 test-tools:
-	@scripts/install.sh oracle browser postgres linter
+	@scripts/install.sh toolchain oracle browser postgres linter
 
 lint: node_modules/.package-lock.json
 	@scripts/install.sh linter
+	go mod tidy -diff
 	golangci-lint run
+	go run ./scripts/internal/crossvet darwin/arm64 linux/arm64
 	npm run lint
 	tsc -p compiler/runtime
 	tsc -p .

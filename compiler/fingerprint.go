@@ -2,38 +2,29 @@ package compiler
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
-	goruntime "runtime"
-	"strings"
+	"runtime"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
-	"unwind/compiler/runtime"
+	"unwind"
+	"unwind/compiler/frontend"
+	"unwind/internal/sourcehash"
 )
 
-// sources is all that decides, beside the runtime's own source, what the compiled runtime is.
+// sources is every file in this folder and below, whatever packages there come to be.
 //
-//go:embed *.go abi/*.go ir/*.go frontend/*.go passes/*.go image/*.go vm/*.go llvm/*.go llvm/support backend/*.go
+//go:embed [a-z]*
 var sources embed.FS
 
+// fingerprinted is all that decides what the compiled runtime is, beside Go itself. A test holds it
+// to the files that go build really uses.
+func fingerprinted() []fs.FS { return []fs.FS{sources, frontend.ShimSources(), unwind.Module} }
+
 var fingerprint = sync.OnceValue(func() string {
-	hash := xxhash.New()
-	fmt.Fprintln(hash, goruntime.GOARCH)
-	for _, files := range []embed.FS{sources, runtime.Files} {
-		// Reading embedded files cannot fail.
-		_ = fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, _ error) error {
-			if !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
-				text, _ := files.ReadFile(path)
-				fmt.Fprintln(hash, path, len(text), xxhash.Sum64(text))
-			}
-			return nil
-		})
-	}
-	return fmt.Sprintf("%016x", hash.Sum64())
+	return sourcehash.Of(fingerprinted()...) + "-" + runtime.Version() + "-" + runtime.GOARCH
 })
 
-// Fingerprint identifies the source of the compiler and the runtime. Executables that have the
-// same one, such as those of tests, can share a compiled runtime.
+// Fingerprint identifies the source of the compiler and the runtime, the versions of their
+// libraries, and the Go that built them. Executables that have the same one, such as those of
+// tests, can share a compiled runtime.
 func Fingerprint() string { return fingerprint() }

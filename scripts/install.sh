@@ -1,18 +1,21 @@
 #!/usr/bin/env bash
 # Installs the programs that Unwind and its tests need, skipping those already there.
 #
-#   scripts/install.sh toolchain   LLVM 22, lld, qemu-user and both sysroots
+#   scripts/install.sh toolchain   LLVM 18 or later, lld, qemu-user and both sysroots
 #   scripts/install.sh oracle      Node 26, whose output the tests compare against
 #   scripts/install.sh browser     Chromium
 #   scripts/install.sh postgres    a PostgreSQL server
 #   scripts/install.sh clang       clang++ 22, which the benchmarks compare against
 #   scripts/install.sh linter      golangci-lint
 #
-# System packages come from apt when it can run as root, and otherwise from conda-forge.
-# UNWIND_INSTALL=apt, conda or none forces the choice. Test tools are linked into .tools/bin.
+# System packages come from apt when it can run as root, from Homebrew on macOS, and otherwise from
+# conda-forge. UNWIND_INSTALL=apt, brew, conda or none forces the choice, and then replaces an older
+# LLVM with that route's newest. Test tools are linked into .tools/bin.
+#
+# With --once first, as make gives it, a toolchain that could not be installed is not tried again.
 set -euo pipefail
 
-readonly LLVM=22 NODE=26 GOLANGCI=2.12.2
+readonly OLDEST_LLVM=18 LLVM=22 NODE=26 GOLANGCI=2.12.2
 tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
 # The binary looks here, so a conda-forge toolchain outlives the checkout.
 toolchain_prefix="${XDG_DATA_HOME:-$HOME/.local/share}/unwind/toolchain"
@@ -32,11 +35,13 @@ as_root() {
   if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
 }
 
+may_use() { [[ $route == auto || $route == "$1" ]]; }
+
 # Succeeds when apt can be used, after refreshing its lists once. sudo asks for a password
 # only at a terminal.
 apt_ready() {
   [[ -z ${apt_updated:-} ]] || return 0
-  [[ $route == auto || $route == apt ]] && have apt-get || return 1
+  may_use apt && have apt-get || return 1
   if [[ $EUID != 0 ]]; then
     have sudo || return 1
     sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; } || return 1
@@ -56,7 +61,7 @@ apt_install() {
 conda_install() {
   local prefix=$1 client
   shift
-  [[ $route == auto || $route == conda ]] || return 1
+  may_use conda || return 1
   for client in micromamba mamba conda; do
     have "$client" || continue
     say "Installing from conda-forge into $prefix: $*"
@@ -67,35 +72,97 @@ conda_install() {
   return 1
 }
 
-system_toolchain_present() {
+# Prints the major version that an LLVM tool says it has.
+major_of() {
+  "$1" --version 2>/dev/null | sed -nE 's/.*(LLVM version|LLD) ([0-9]+)\..*/\2/p' | head -n 1
+}
+
+# Prints the major version of the newest LLVM that has its linker, or 0. It looks where the binary does.
+installed_llvm() {
+  local llc major newest=0
+  for llc in /usr/lib/llvm-*/bin/llc {/opt/homebrew,/usr/local}/opt/llvm*/bin/llc \
+    "$toolchain_prefix/bin/llc" $(compgen -c llc | grep -E '^llc(-[0-9]+)?$'); do
+    major=$(major_of "$llc") || continue
+    ((${major:-0} > newest)) || continue
+    # The linker is beside llc, or in Homebrew's formula lld.
+    local linker=${llc%llc*}wasm-ld${llc##*llc}
+    if [[ $(major_of "$linker") == "$major" || $(major_of "${linker/opt\/llvm/opt/lld}") == "$major" ]]; then
+      newest=$major
+    fi
+  done
+  echo "$newest"
+}
+
+# Prints the major version of the newest LLVM that apt's lists offer with its lld, or 0.
+offered_llvm() {
+  local major
+  for major in $(apt-cache pkgnames llvm- | sed -n 's/^llvm-\([0-9]*\)$/\1/p' | sort -rn); do
+    if apt-cache show "lld-$major" >/dev/null 2>&1; then
+      echo "$major"
+      return
+    fi
+  done
+  echo 0
+}
+
+# Native programs run only on Linux, so elsewhere nothing is missing.
+native_libraries_present() {
   local arch
-  have "llc-$LLVM" && have "opt-$LLVM" && have "ld.lld-$LLVM" && have "wasm-ld-$LLVM" || return 1
+  [[ $(uname -s) == Linux && ! -x $toolchain_prefix/bin/llc ]] || return 0
   for arch in x86_64 aarch64; do
-    [[ $arch == "$(uname -m)" ]] || have "qemu-$arch" || return 1
+    [[ $arch == "$(uname -m)" ]] || have "qemu-$arch" || have "qemu-$arch-static" || return 1
     exists "/usr/lib/gcc*/$arch-linux-gnu/*/libgcc_eh.a" || return 1
     [[ -e /usr/lib/$arch-linux-gnu/libc.a || -e /usr/$arch-linux-gnu/lib/libc.a ]] || return 1
   done
 }
 
+toolchain_present() { (($(installed_llvm) >= OLDEST_LLVM)) && native_libraries_present; }
+
 apt_toolchain() {
-  local foreign=arm64 gcc
+  local foreign=arm64 gcc offered
   [[ $(uname -m) != aarch64 ]] || foreign=amd64
   apt_ready || return 1
+  offered=$(offered_llvm)
+  if ((offered >= OLDEST_LLVM && offered > $(installed_llvm))); then
+    apt_install "llvm-$offered" "lld-$offered" || return 1
+  fi
+  (($(installed_llvm) >= OLDEST_LLVM)) || return 1
+  if native_libraries_present; then return; fi
   gcc=$(apt-cache depends gcc | sed -n 's/.*Depends: gcc-\([0-9]*\)$/\1/p' | head -n 1)
-  apt_install "llvm-$LLVM" "lld-$LLVM" qemu-user libc6-dev "libgcc-$gcc-dev" \
-    "libc6-dev-$foreign-cross" "libgcc-$gcc-dev-$foreign-cross"
+  apt_install qemu-user libc6-dev "libgcc-$gcc-dev" "libc6-dev-$foreign-cross" "libgcc-$gcc-dev-$foreign-cross"
+}
+
+brew_toolchain() {
+  [[ $(uname -s) == Darwin ]] && may_use brew && have brew || return 1
+  say "Installing with Homebrew: llvm lld"
+  brew install llvm lld
+}
+
+conda_toolchain() {
+  local foreign=aarch64 packages=("llvm-tools=$LLVM" "lld=$LLVM")
+  [[ $(uname -m) != aarch64 ]] || foreign=x86_64
+  if [[ -x $toolchain_prefix/bin/llc ]] && (($(major_of "$toolchain_prefix/bin/llc") >= LLVM)); then return; fi
+  if [[ $(uname -s) == Linux ]]; then
+    packages+=("qemu-execve-$foreign" sysroot_linux-64 sysroot_linux-aarch64 libgcc-devel_linux-64 libgcc-devel_linux-aarch64)
+  fi
+  conda_install "$toolchain_prefix" "${packages[@]}"
 }
 
 install_toolchain() {
-  local foreign=aarch64
-  [[ $(uname -m) != aarch64 ]] || foreign=x86_64
-  if [[ $route != conda ]] && system_toolchain_present; then return; fi
-  if [[ -x $toolchain_prefix/bin/llc ]] || apt_toolchain; then return; fi
-  conda_install "$toolchain_prefix" "llvm-tools=$LLVM" "lld=$LLVM" "qemu-execve-$foreign" \
-    sysroot_linux-64 sysroot_linux-aarch64 libgcc-devel_linux-64 libgcc-devel_linux-aarch64 && return
-  say "LLVM $LLVM could not be installed, so programs will run on the VM only."
-  say "For Wasm and native code, run this again as root on a system whose apt has llvm-$LLVM,"
-  say "or with micromamba, mamba or conda on PATH."
+  local tried=$tools/toolchain-tried
+  if [[ $route == auto || $route == none ]] && toolchain_present; then return; fi
+  if [[ $route == apt ]] && toolchain_present && (($(installed_llvm) >= $(offered_llvm))); then return; fi
+  if [[ -z $once || $(cat "$tried" 2>/dev/null) != "$route" ]]; then
+    if apt_toolchain || brew_toolchain || conda_toolchain; then return; fi
+    mkdir -p "$tools" && echo "$route" >"$tried"
+  fi
+  if (($(installed_llvm) >= OLDEST_LLVM)); then
+    say "Part of the toolchain could not be installed. 'unwind doctor' says which engines work."
+  else
+    say "No LLVM from $OLDEST_LLVM on could be installed, so programs will run on the VM only."
+  fi
+  say "To try again, run 'scripts/install.sh toolchain' as root on a system whose apt has such an LLVM,"
+  say "or with Homebrew, micromamba, mamba or conda on PATH."
 }
 
 install_oracle() {
@@ -157,6 +224,11 @@ install_linter() {
   fi
 }
 
+once=
+if [[ ${1:-} == --once ]]; then
+  once=1
+  shift
+fi
 for part in "${@:-toolchain}"; do
   case $part in
     toolchain | oracle | browser | postgres | clang | linter) "install_$part" ;;

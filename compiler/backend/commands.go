@@ -17,26 +17,29 @@ import (
 
 // machineFlags are what opt and llc must agree on.
 func (v variant) machineFlags() []string {
-	switch {
-	case v.target == toolchain.X86:
+	switch v.target {
+	case toolchain.X86:
 		return []string{"-mcpu=x86-64-v2"} // SSE4.1 rounds doubles without libm
-	case v.target == toolchain.Wasm && v.eh != ir.EHCheck:
-		return []string{"-mattr=+exception-handling"}
+	case toolchain.Wasm:
+		return v.wasmFeatures()
 	}
 	return nil
 }
 
 // recipe is the flags of opt, if it is to run, and of llc.
-type recipe struct{ opt, llc []string }
+type recipe struct {
+	variant
+	opt, llc []string
+}
 
 func (u *unit) recipe() recipe {
 	switch {
 	case u.opt > 0:
-		return recipe{append([]string{"-O2"}, u.machineFlags()...), u.llcFlags(2)}
+		return recipe{u.variant, append([]string{"-O2"}, u.machineFlags()...), u.llcFlags(2)}
 	case u.skipsLoopRepair:
-		return recipe{llc: append(u.llcFlags(0), "-wasm-disable-fix-irreducible-control-flow-pass")}
+		return recipe{u.variant, nil, append(u.llcFlags(0), "-wasm-disable-fix-irreducible-control-flow-pass")}
 	}
-	return recipe{llc: u.llcFlags(0)}
+	return recipe{u.variant, nil, u.llcFlags(0)}
 }
 
 // manyBlocks is where the time that llc takes to look for loops with several entries begins to show.
@@ -82,7 +85,7 @@ func (v variant) runtimeRecipe() recipe {
 		passes = "globaldce"
 	}
 	flags := []string{"-passes=" + passes, "-inline-threshold=30", "-inlinehint-threshold=60"}
-	return recipe{append(flags, v.machineFlags()...), v.llcFlags(runtimeLevel())}
+	return recipe{v, append(flags, v.machineFlags()...), v.llcFlags(runtimeLevel())}
 }
 
 func (v variant) llcFlags(opt int) []string {
@@ -95,7 +98,7 @@ func (v variant) llcFlags(opt int) []string {
 		// GlobalISel, the default here, can read a call's result in a landing pad from a dead register.
 		flags = append(flags, "-global-isel=false")
 	}
-	if v.target != toolchain.Wasm || v.eh == ir.EHCheck {
+	if !v.usesWasmExceptions() {
 		return flags
 	}
 	// With -mattr alone catches vanish silently, and wazero rejects the legacy instructions.
@@ -113,6 +116,9 @@ var (
 
 // compile takes LLVM IR through opt, if it is to be optimised, and llc.
 func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, text []byte, output fileType) error {
+	if err := r.supported(); err != nil {
+		return err
+	}
 	input := name + ".ll"
 	if err := job.Write(input, text); err != nil {
 		return err
@@ -129,6 +135,9 @@ func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, te
 
 // pipe makes an object file without touching the disk, by tools that may already have started.
 func (r recipe) pipe(ctx context.Context, text []byte) (object []byte, err error) {
+	if err := r.supported(); err != nil {
+		return nil, err
+	}
 	if r.opt != nil {
 		if text, err = toolchain.Find().Pipe(ctx, toolchain.Opt, r.opt, text); err != nil {
 			return nil, err
@@ -161,8 +170,8 @@ const wasmStackSize = 80 * abi.MaxDepth
 const wasmDataRoom = abi.Args - llvm.WasmDataStart - wasmStackSize
 
 func linkWasm(ctx context.Context, job *toolchain.Job, output string, args ...string) error {
-	_, err := job.Run(ctx, toolchain.WasmLD, slices.Concat([]string{
-		"--no-stack-first", fmt.Sprintf("--global-base=%d", llvm.WasmDataStart), "-z", fmt.Sprintf("stack-size=%d", wasmStackSize),
+	_, err := job.Run(ctx, toolchain.WasmLD, slices.Concat(dataFirstFlags(), []string{
+		fmt.Sprintf("--global-base=%d", llvm.WasmDataStart), "-z", fmt.Sprintf("stack-size=%d", wasmStackSize),
 		fmt.Sprintf("--initial-memory=%d", abi.ProgramData), fmt.Sprintf("--max-memory=%d", image.MemoryEnd),
 	}, args, []string{"runtime.o", "support.o", "-o", output})...)
 	return err

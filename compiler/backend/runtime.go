@@ -144,7 +144,7 @@ func (v variant) objects(ctx context.Context) (*runtimeObjects, error) {
 	if err != nil {
 		return nil, err
 	}
-	support, err := llvm.Support(v.target, v.eh)
+	support, err := v.support()
 	if err != nil {
 		return nil, err
 	}

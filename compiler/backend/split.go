@@ -33,8 +33,10 @@ type SplitProgram struct {
 }
 
 // CanSplit reports whether a program's part of the function table ends before the runtime's starts,
-// as Split needs.
-func CanSplit(m *ir.Module) bool { return 1+llvm.TableEntries(m) <= splitTableBase }
+// and it can share the runtime's exception tags, as Split needs.
+func CanSplit(m *ir.Module) bool {
+	return !variant{toolchain.Wasm, m.Options.EH}.hasOwnTags() && 1+llvm.TableEntries(m) <= splitTableBase
+}
 
 // Split compiles a program to Wasm without the runtime.
 func Split(ctx context.Context, m *ir.Module, o Options) (*SplitProgram, error) {

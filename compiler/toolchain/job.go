@@ -3,11 +3,13 @@ package toolchain
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Job is a temporary directory in which tools run, and the record of their commands.
@@ -21,7 +23,15 @@ type Job struct {
 // NewJob makes the directory. The caller must close the job.
 func (t *Toolchain) NewJob() (*Job, error) {
 	dir, err := os.MkdirTemp("", "unwind-")
-	return &Job{tools: t, dir: dir}, err
+	return &Job{tools: t, dir: dir}, folderError(err)
+}
+
+// folderError keeps a fault of the temporary folder from passing for one of the compiler.
+func folderError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &UnavailableError{"the temporary folder cannot be used: " + err.Error()}
 }
 
 // Close removes the directory.
@@ -31,7 +41,17 @@ func (j *Job) Close() error { return os.RemoveAll(j.dir) }
 func (j *Job) Path(name string) string { return filepath.Join(j.dir, name) }
 
 // Write makes a file in the directory.
-func (j *Job) Write(name string, data []byte) error { return os.WriteFile(j.Path(name), data, 0o600) }
+func (j *Job) Write(name string, data []byte) error {
+	return folderError(os.WriteFile(j.Path(name), data, 0o600))
+}
+
+// WriteExecutable makes a file in the directory that can be run.
+func (j *Job) WriteExecutable(name string, data []byte) error {
+	// A child forked meanwhile would hold the file open for writing, and then it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return folderError(os.WriteFile(j.Path(name), data, 0o700))
+}
 
 // Read returns a file that a tool has made.
 func (j *Job) Read(name string) ([]byte, error) { return os.ReadFile(j.Path(name)) }
@@ -53,26 +73,19 @@ func (j *Job) Run(ctx context.Context, tool string, args ...string) ([]byte, err
 }
 
 func (t *Toolchain) path(tool string) (string, error) {
-	if t.tools[tool] == "" {
-		return "", &MissingError{"LLVM", []string{tool + " " + Version}}
+	path := t.llvm.usable(tool)
+	if path == "" {
+		return "", &MissingError{"LLVM", []string{t.llvm.describe(tool)}}
 	}
-	return t.tools[tool], nil
+	return path, nil
 }
 
 func toolError(ctx context.Context, tool string, err error, output []byte) error {
 	if ctx.Err() != nil || err == nil {
 		return ctx.Err()
 	}
-	return fmt.Errorf("%s: %w\n%s", tool, err, bytes.TrimSpace(output[:min(len(output), shownOutput)]))
-}
-
-// Stamp identifies the installed LLVM, for the keys of caches.
-func (t *Toolchain) Stamp() string {
-	var stamp strings.Builder
-	for _, tool := range []string{Opt, LLC, WasmLD} {
-		if info, err := os.Stat(t.tools[tool]); err == nil {
-			fmt.Fprintln(&stamp, t.tools[tool], info.Size(), info.ModTime().Unix())
-		}
+	if _, ran := errors.AsType[*exec.ExitError](err); !ran {
+		return &UnavailableError{fmt.Sprintf("%s cannot be started: %v", tool, err)}
 	}
-	return stamp.String()
+	return fmt.Errorf("%s: %w\n%s", tool, err, bytes.TrimSpace(output[:min(len(output), shownOutput)]))
 }

@@ -35,7 +35,7 @@ func (t *Toolchain) startFilter(tool string, args []string) (*filter, error) {
 	if f.input, err = f.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
-	return f, f.cmd.Start()
+	return f, toolError(context.Background(), tool, f.cmd.Start(), nil)
 }
 
 func (f *filter) run(ctx context.Context, input []byte) error {

@@ -1,5 +1,5 @@
 // Package toolchain finds and drives opt, llc and lld, and knows where each native target's C
-// library and emulator are. It takes Debian's packages, or a conda-forge prefix.
+// library and emulator are. It takes the system's packages, Homebrew's, or a conda-forge prefix.
 package toolchain
 
 import (
@@ -14,8 +14,12 @@ import (
 	"sync"
 )
 
-// Version is the major version of LLVM that Unwind needs.
+// Version is the major version of LLVM that Unwind is developed with, and asks conda-forge for.
+// It works with any from OldestVersion on: see [Toolchain.Major].
 const Version = "22"
+
+// OldestVersion is the oldest major version of LLVM that Unwind works with.
+const OldestVersion = 18
 
 // The targets that llc compiles for.
 const (
@@ -33,8 +37,8 @@ const (
 )
 
 // Advice says how to get what is missing.
-const Advice = "Run `scripts/install.sh toolchain` from Unwind's folder. As root it installs Debian's " +
-	"llvm-" + Version + ", lld-" + Version + ", qemu-user and cross libraries, and otherwise conda-forge's."
+const Advice = "Run `scripts/install.sh toolchain` from Unwind's folder. It installs LLVM, lld, qemu-user " +
+	"and cross libraries with apt, Homebrew or conda-forge. For a newer LLVM than apt has, put `UNWIND_INSTALL=conda` before it."
 
 // Sysroot is where a native target's static libraries are.
 type Sysroot struct{ Libc, Libgcc string }
@@ -42,7 +46,7 @@ type Sysroot struct{ Libc, Libgcc string }
 // Toolchain is what was found on this machine.
 type Toolchain struct {
 	prefix    string
-	tools     map[string]string
+	llvm      installation
 	sysroots  map[string]Sysroot
 	emulators map[string]string
 	spares    spares
@@ -58,6 +62,12 @@ func (e *MissingError) Error() string {
 	return fmt.Sprintf("the %s engine needs %s, which this machine lacks. %s", e.Target, strings.Join(e.Missing, " and "), Advice)
 }
 
+// UnavailableError means that this machine cannot do something that a sound program needs, though
+// it has all the tools: one cannot be started, say, or the temporary folder is full.
+type UnavailableError struct{ Reason string }
+
+func (e *UnavailableError) Error() string { return e.Reason }
+
 var found = sync.OnceValue(func() *Toolchain { return search(os.Getenv("UNWIND_TOOLCHAIN")) })
 
 // Find returns the machine's toolchain. If UNWIND_TOOLCHAIN names a conda prefix, it looks only
@@ -68,8 +78,8 @@ var architectures = map[string]string{X86: "x86_64", ARM: "aarch64"}
 
 func search(only string) *Toolchain {
 	t := &Toolchain{
-		prefix: cmp.Or(only, defaultPrefix()),
-		tools:  map[string]string{}, sysroots: map[string]Sysroot{}, emulators: map[string]string{},
+		prefix:   cmp.Or(only, defaultPrefix()),
+		sysroots: map[string]Sysroot{}, emulators: map[string]string{},
 		spares: spares{byTool: map[string]*filter{}},
 	}
 	if only == "none" {
@@ -82,9 +92,11 @@ func search(only string) *Toolchain {
 		}
 		return firstMatch(append(system, filepath.Join(t.prefix, inPrefix)))
 	}
-	for _, name := range []string{Opt, LLC, LLD, WasmLD} {
-		t.tools[name] = firstOf("bin/"+name, "/usr/lib/llvm-"+Version+"/bin/"+name, onPath(name+"-"+Version))
+	places := []place{inFolder(filepath.Join(t.prefix, "bin"))}
+	if only == "" {
+		places = append(systemPlaces("/"), places...)
 	}
+	t.llvm = newest(places)
 	for target, arch := range architectures {
 		gnu, conda := arch+"-linux-gnu", arch+"-conda-linux-gnu"
 		libc := firstOf(conda+"/sysroot/usr/lib64/libc.a", "/usr/lib/"+gnu+"/libc.a", "/usr/"+gnu+"/lib/libc.a")
@@ -147,7 +159,7 @@ type Item struct {
 // Report lists what was found and what is missing.
 func (t *Toolchain) Report() []Item {
 	tool := func(name, purpose string, targets ...string) Item {
-		return Item{Name: name + " " + Version, Path: t.tools[name], Purpose: purpose, targets: targets}
+		return Item{Name: t.llvm.describe(name), Path: t.llvm.usable(name), Purpose: purpose, targets: targets}
 	}
 	items := []Item{
 		tool(Opt, "optimises LLVM IR", Wasm, X86, ARM),
@@ -211,6 +223,10 @@ func (t *Toolchain) Dirs() []string {
 		if path, err := filepath.EvalSymlinks(item.Path); !item.Missing && err == nil {
 			dirs = append(dirs, filepath.Dir(path))
 		}
+	}
+	for _, found := range t.llvm {
+		// A tool's shared libraries lie beside its folder.
+		dirs = append(dirs, filepath.Join(found.file, "..", "..", "lib"))
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)

@@ -10,15 +10,16 @@ import (
 
 func TestNothingFoundIsAMissingError(t *testing.T) {
 	err := search("none").CanRun(Wasm)
-	if _, ok := errors.AsType[*MissingError](err); !ok || !strings.Contains(err.Error(), "llc 22") || strings.Contains(err.Error(), "libc") {
+	if _, ok := errors.AsType[*MissingError](err); !ok || !strings.Contains(err.Error(), "llc 18 or later") || strings.Contains(err.Error(), "libc") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestACondaPrefix(t *testing.T) {
 	prefix := t.TempDir()
+	install(t, prefix+"/bin", "", "22.1.0", Opt, LLC, LLD)
 	for _, name := range []string{
-		"bin/opt", "bin/llc", "bin/ld.lld", "bin/qemu-execve-aarch64",
+		"bin/qemu-execve-aarch64",
 		"aarch64-conda-linux-gnu/sysroot/usr/lib64/libc.a", "lib/gcc/aarch64-conda-linux-gnu/15.1.0/libgcc_eh.a",
 	} {
 		path := filepath.Join(prefix, name)

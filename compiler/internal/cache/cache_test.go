@@ -1,4 +1,4 @@
-package backend
+package cache
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ func TestAnEntryIsBuiltOnceAndAgainIfDamaged(t *testing.T) {
 	t.Setenv("UNWIND_CACHE", t.TempDir())
 	var builds atomic.Int32
 	get := func() {
-		data, err := Cached(t.Context(), "entry", func() ([]byte, error) {
+		data, err := Get(t.Context(), "entry", func() ([]byte, error) {
 			builds.Add(1)
 			time.Sleep(2 * lockInterval)
 			return []byte("contents"), nil
@@ -30,7 +30,7 @@ func TestAnEntryIsBuiltOnceAndAgainIfDamaged(t *testing.T) {
 	if all.Wait(); builds.Load() != 1 {
 		t.Errorf("four callers built it %d times", builds.Load())
 	}
-	if err := os.WriteFile(filepath.Join(CacheDir(), "runtime", "entry"), []byte("contentious"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(Dir(), "runtime", "entry"), []byte("contentious"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if get(); builds.Load() != 2 {
@@ -42,7 +42,7 @@ func TestAFailedBuildIsNotKept(t *testing.T) {
 	t.Setenv("UNWIND_CACHE", t.TempDir())
 	failure := errors.New("failed")
 	for range 2 {
-		if _, err := Cached(t.Context(), "entry", func() ([]byte, error) { return nil, failure }); !errors.Is(err, failure) {
+		if _, err := Get(t.Context(), "entry", func() ([]byte, error) { return nil, failure }); !errors.Is(err, failure) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -50,7 +50,7 @@ func TestAFailedBuildIsNotKept(t *testing.T) {
 
 func TestACacheThatCannotBeWrittenOnlyCostsTime(t *testing.T) {
 	t.Setenv("UNWIND_CACHE", filepath.Join(os.DevNull, "cache"))
-	if data, err := Cached(t.Context(), "entry", func() ([]byte, error) { return []byte("x"), nil }); err != nil || string(data) != "x" {
+	if data, err := Get(t.Context(), "entry", func() ([]byte, error) { return []byte("x"), nil }); err != nil || string(data) != "x" {
 		t.Errorf("got %q, %v", data, err)
 	}
 }
@@ -73,5 +73,22 @@ func TestEvictionTakesTheOldestAndSparesWhatIsInUse(t *testing.T) {
 		if left, _ := os.ReadDir(dir); len(left) != step.count || left[0].Name() != step.first || left[len(left)-1].Name() == "oldest" {
 			t.Errorf("with a limit of %d, %v are left", step.limit, left)
 		}
+	}
+}
+
+func TestWithoutAUsableHomeTheCacheIsAPrivateTemporaryFolder(t *testing.T) {
+	t.Setenv("UNWIND_CACHE", "")
+	t.Setenv("XDG_CACHE_HOME", "")
+	t.Setenv("TMPDIR", t.TempDir())
+	t.Setenv("HOME", filepath.Join(os.DevNull, "home")) // Not even root can enter it.
+	dir := Dir()
+	if info, err := os.Stat(dir); err != nil || filepath.Dir(dir) != os.TempDir() || info.Mode().Perm() != 0o700 {
+		t.Fatalf("the cache is %s: %v", dir, err)
+	}
+	if err := os.Chmod(dir, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if Dir() == dir {
+		t.Error("code would be loaded from a folder that anyone can write")
 	}
 }

@@ -1,0 +1,30 @@
+// Package sourcehash identifies a build by the source files that it has embedded. Unlike a hash of
+// the executable, that is the same in the command, in its tests and on every architecture.
+package sourcehash
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Of hashes the names and contents of all files but tests and their data.
+func Of(trees ...fs.FS) string {
+	hash := xxhash.New()
+	for _, tree := range trees {
+		// Reading embedded files cannot fail.
+		_ = fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, _ error) error {
+			if entry.Name() == "testdata" {
+				return fs.SkipDir
+			}
+			if !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
+				text, _ := fs.ReadFile(tree, path)
+				fmt.Fprintln(hash, path, len(text), xxhash.Sum64(text))
+			}
+			return nil
+		})
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
+}
