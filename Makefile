@@ -46,7 +46,7 @@ lint: node_modules/.package-lock.json
 	tsc -p .
 
 format: node_modules/.package-lock.json
-	gofmt -w bench cmd compiler conformance internal playground sandbox static web
+	gofmt -w *.go bench cmd compiler conformance internal playground sandbox scripts static web
 	npm run format
 
 test-go:

@@ -114,6 +114,9 @@ func classify(err error) error {
 	if missing, ok := errors.AsType[*toolchain.MissingError](err); ok {
 		return &UnavailableError{Message: missing.Error()}
 	}
+	if host, ok := errors.AsType[*toolchain.UnavailableError](err); ok {
+		return &UnavailableError{Message: host.Reason}
+	}
 	if limit, ok := errors.AsType[*image.LimitError](err); ok {
 		return &LimitError{Limit: LimitMemory, Message: limit.Error()}
 	}

@@ -102,7 +102,5 @@ func (h *localHost) reply(response any, err error) {
 
 // confineWorker leaves a worker its tools, its temporary directory and the runtime's cache.
 func confineWorker() error {
-	cache := backend.CacheDir()
-	_ = os.MkdirAll(cache, 0o700) // Without a cache, the backend says so or does without.
-	return confine.Worker(toolchain.Find().Dirs(), []string{os.TempDir(), cache})
+	return confine.Worker(toolchain.Find().Dirs(), []string{os.TempDir(), backend.CacheDir()})
 }

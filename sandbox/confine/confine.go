@@ -12,7 +12,6 @@ package confine
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 )
@@ -21,7 +20,8 @@ const (
 	launcherArgument = "__confine"
 
 	// LaunchFailed is the exit status when the restrictions could not be applied.
-	// The program has not run, and standard error says why.
+	// The program has not run, and standard error says why. A program can exit so too:
+	// use [Start] to tell the two apart.
 	LaunchFailed = 69
 )
 
@@ -30,8 +30,9 @@ func Main() {
 	if len(os.Args) < 4 || os.Args[1] != launcherArgument {
 		return
 	}
-	err := launch(os.Args[2], os.Args[3], os.Args[4:])
-	fmt.Fprintf(os.Stderr, "unwind: cannot confine the program: %v\n", err)
+	report := openReport()
+	err := launch(os.Args[2], os.Args[3], os.Args[4:], report.ready)
+	report.fail(err)
 	os.Exit(LaunchFailed)
 }
 

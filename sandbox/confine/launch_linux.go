@@ -2,16 +2,15 @@ package confine
 
 import (
 	"context"
-	"debug/elf"
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
-	"regexp"
+	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"syscall"
 
-	seccomp "github.com/elastic/go-seccomp-bpf"
 	"github.com/landlock-lsm/go-landlock/landlock"
 	llsyscall "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
@@ -29,8 +28,11 @@ func Available() error {
 	if _, err := llsyscall.LandlockGetABIVersion(); err != nil {
 		return fmt.Errorf("this host offers no Landlock, which needs Linux 5.13 with the module enabled (%w)", err)
 	}
-	if !seccomp.Supported() {
-		return fmt.Errorf("this host offers no seccomp filters")
+	if !hasSeccomp() {
+		return errors.New("this host offers no seccomp filters")
+	}
+	if hostArchitecture() == nil {
+		return errors.New("there is no seccomp filter for " + runtime.GOARCH)
 	}
 	return nil
 }
@@ -44,8 +46,9 @@ func Self(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 // launch restricts this process and replaces it with the program. It returns only on failure.
-func launch(emulator, executable string, libraries []string) error {
-	// The seccomp filter binds one thread, and execve ends all the others.
+// It calls ready when only execve is left to do.
+func launch(emulator, executable string, libraries []string, ready func()) error {
+	// The restrictions bind one thread, and execve ends all the others.
 	runtime.LockOSThread()
 	if err := Available(); err != nil {
 		return err
@@ -55,7 +58,10 @@ func launch(emulator, executable string, libraries []string) error {
 		argv = []string{emulator, executable}
 		readable = slices.Concat(argv, libraries)
 	}
-	if err := landlock.V5.BestEffort().RestrictPaths(landlock.ROFiles(readable...)); err != nil {
+	if err := checkMount(argv[0]); err != nil {
+		return err
+	}
+	if err := restrictThread(landlock.ROFiles(readable...)); err != nil {
 		return err
 	}
 	for _, limit := range []struct {
@@ -71,10 +77,37 @@ func launch(emulator, executable string, libraries []string) error {
 			return err
 		}
 	}
-	if err := seccomp.LoadFilter(programFilter(emulator != "")); err != nil {
+	if err := programPolicy(hostArchitecture(), os.Getpid(), emulator != "").impose(thisThread); err != nil {
 		return err
 	}
-	return syscall.Exec(argv[0], argv, nil)
+	ready()
+	return fmt.Errorf("executing %s: %w", filepath.Base(argv[0]), syscall.Exec(argv[0], argv, nil))
+}
+
+// checkMount names the commonest cause of a failed execve, which itself says only "permission denied".
+func checkMount(executable string) error {
+	var mount unix.Statfs_t
+	if unix.Statfs(executable, &mount) == nil && mount.Flags&unix.ST_NOEXEC != 0 {
+		return errors.New("its folder is mounted noexec; set TMPDIR to one that is not")
+	}
+	return nil
+}
+
+// restrictions denies every file that no rule allows, all of TCP, and signals to processes that
+// are not under the same restrictions. An older kernel enforces the part that it knows.
+func restrictions() landlock.Config { return landlock.V6.BestEffort() }
+
+// restrictThread spares the search for the other threads, which would need /proc.
+func restrictThread(rules ...landlock.Rule) error {
+	ruleset, flags, err := restrictions().NewRulesetFD(rules...)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(ruleset)
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	return llsyscall.LandlockRestrictSelf(ruleset, flags)
 }
 
 func lowerLimit(resource int, value uint64) error {
@@ -86,54 +119,20 @@ func lowerLimit(resource int, value uint64) error {
 	return syscall.Setrlimit(resource, &syscall.Rlimit{Cur: value, Max: value})
 }
 
-var (
-	knownLibraries sync.Map // The result of librariesOf, by path.
-	loadedObject   = regexp.MustCompile(`(?m)(?:^\s*|=> )(/.*) \(0x`)
-)
-
-// librariesOf lists the files that the dynamic loader opens to start a trusted executable,
-// so that an emulated program can read those and nothing else.
-func librariesOf(path string) ([]string, error) {
-	if known, ok := knownLibraries.Load(path); ok {
-		return known.([]string), nil
-	}
-	file, err := elf.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("reading the emulator: %w", err)
-	}
-	defer file.Close()
-	var libraries []string
-	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
-		trace := exec.Command(path)
-		trace.Env = []string{"LD_TRACE_LOADED_OBJECTS=1"}
-		listing, err := trace.Output()
-		if err != nil {
-			return nil, fmt.Errorf("listing the libraries of %s: %w", path, err)
-		}
-		for _, match := range loadedObject.FindAllSubmatch(listing, -1) {
-			libraries = append(libraries, string(match[1]))
-		}
-		if unix.Access("/etc/ld.so.cache", unix.R_OK) == nil {
-			libraries = append(libraries, "/etc/ld.so.cache")
-		}
-	}
-	knownLibraries.Store(path, libraries)
-	return libraries, nil
-}
-
-// Worker restricts the calling process and all that it starts: it can open no sockets, and
-// can reach only the given directories and the system's programs. It is a second line of
-// defence, behind wazero and the VM, and on a kernel without the means it does nothing.
+// Worker restricts the calling process and all that it starts: it can open no sockets, signal no
+// other process, and reach only the given directories and the system's programs. It is a second
+// line of defence, behind wazero and the VM, and on a kernel without the means it does nothing.
 func Worker(readable, writable []string) error {
 	if Available() != nil {
 		return nil
 	}
-	err := landlock.V5.BestEffort().RestrictPaths(
-		landlock.RODirs("/usr", "/lib", "/lib64", "/bin", "/proc", "/sys/devices/system/cpu").IgnoreIfMissing(),
-		landlock.RODirs(readable...).IgnoreIfMissing(),
-		landlock.ROFiles(self, "/etc/ld.so.cache", "/dev/urandom").IgnoreIfMissing(),
+	// /proc is left out, because it shows the command line and environment of the worker's server.
+	system := []string{"/usr", "/lib", "/lib64", "/bin", "/sys/devices/system/cpu"}
+	err := restrictions().Restrict(
+		landlock.RODirs(reachable(slices.Concat(system, readable)...)...),
+		landlock.ROFiles(reachable(self, "/etc/ld.so.cache", "/dev/urandom")...),
 		landlock.RWFiles("/dev/null"),
-		landlock.RWDirs(writable...).IgnoreIfMissing(),
+		landlock.RWDirs(reachable(writable...)...),
 	)
 	if err != nil {
 		return err
@@ -141,5 +140,15 @@ func Worker(readable, writable []string) error {
 	if err := lowerLimit(unix.RLIMIT_CORE, 0); err != nil {
 		return err
 	}
-	return seccomp.LoadFilter(workerFilter())
+	// no_new_privs, which the filter needs, is set on every thread by now.
+	return workerPolicy(hostArchitecture()).impose(everyThread)
+}
+
+// reachable drops the paths that are missing, or that lie in a folder which this user cannot enter.
+// They need no rule, and Landlock would fail on one.
+func reachable(paths ...string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, err := os.Stat(path)
+		return err != nil
+	})
 }

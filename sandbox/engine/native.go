@@ -7,11 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"sync"
-	"syscall"
 
 	"unwind/compiler/backend"
 	"unwind/compiler/ir"
 	"unwind/compiler/toolchain"
+	"unwind/sandbox/confine"
 )
 
 func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
@@ -25,20 +25,15 @@ func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
 		return 0, err
 	}
 	defer job.Close()
-	path := job.Path(executable.Name)
-	// A child forked meanwhile would hold the file open for writing, and then it could not be run.
-	syscall.ForkLock.RLock()
-	err = os.WriteFile(path, executable.Data, 0o700)
-	syscall.ForkLock.RUnlock()
-	if err != nil {
+	if err := job.WriteExecutable(executable.Name, executable.Data); err != nil {
 		return 0, err
 	}
 	if r.Command == nil {
 		r.Command = unconfined
 	}
-	cmd, err := r.Command(ctx, tools.Emulator(r.Target), path)
+	cmd, err := r.Command(ctx, tools.Emulator(r.Target), job.Path(executable.Name))
 	if err != nil {
-		return 0, err
+		return 0, r.launchFailed(ctx, err)
 	}
 	cmd.Stdout, cmd.Stderr = r.Stdout, r.Stderr
 	heard, err := r.listenForReason(cmd)
@@ -46,7 +41,11 @@ func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
 		return 0, err
 	}
 	r.started()
-	err = cmd.Run()
+	if err := confine.Start(cmd); err != nil {
+		heard()
+		return 0, r.launchFailed(ctx, err)
+	}
+	err = cmd.Wait()
 	heard()
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
@@ -78,6 +77,14 @@ func (r *run) listenForReason(cmd *exec.Cmd) (heard func(), err error) {
 		theirs.Close()
 		reading.Wait()
 	}, nil
+}
+
+// launchFailed blames the host, since the program has not run.
+func (r *run) launchFailed(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &toolchain.UnavailableError{Reason: "the " + r.Target + " program could not be started: " + err.Error()}
 }
 
 func unconfined(ctx context.Context, emulator, executable string) (*exec.Cmd, error) {
