@@ -1,0 +1,79 @@
+package conformance
+
+import (
+	"hash/crc32"
+	"strings"
+	"testing"
+
+	"unwind/compiler"
+	"unwind/sandbox/engine"
+)
+
+// skipChoices returns every set of optional passes but the empty one. The last is all of them.
+func skipChoices() []string {
+	choices := []string{""}
+	for _, pass := range compiler.Passes() {
+		if !pass.Optional {
+			continue
+		}
+		for _, earlier := range choices {
+			choices = append(choices, strings.TrimPrefix(earlier+","+pass.Name, ","))
+		}
+	}
+	return choices[1:]
+}
+
+// lot is a number that depends on the program's name alone, for spreading choices over programs.
+func (p program) lot() int { return int(crc32.ChecksumIEEE([]byte(p.name)) >> 1) }
+
+// TestWithOptionalPassesSkipped runs each program on the VM with all of them skipped. One program in
+// three also runs with some set skipped on some engine. A sweep runs every set on every engine.
+func TestWithOptionalPassesSkipped(t *testing.T) {
+	choices, targets := skipChoices(), engine.Targets()
+	for _, p := range programs(t) {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			run := func(skip string, config engine.Config) {
+				options := variants()[p.lot()%6]
+				options.Skip = skip
+				expect(t, compile(t, p.source, options).Module(), config, p.want)
+			}
+			if !*sweep {
+				run(choices[len(choices)-1], engine.Config{Target: engine.VM})
+				if p.lot()/1000%3 == 0 {
+					run(choices[p.lot()/6%len(choices)], engine.Config{Target: targets[p.lot()/60%len(targets)]})
+				}
+				return
+			}
+			for _, skip := range choices {
+				for _, target := range targets {
+					run(skip, engine.Config{Target: target, GCStress: target == engine.X86 && !p.isHeavy()})
+				}
+			}
+		})
+	}
+}
+
+// TestEveryStepOnTheVM runs each program after one step of a pass, or in a sweep after every step.
+func TestEveryStepOnTheVM(t *testing.T) {
+	var steps []compiler.Step
+	for _, pass := range compiler.Passes() {
+		steps = append(steps, pass.Steps()...)
+	}
+	for _, p := range programs(t) {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			result := compile(t, p.source, compiler.Options{})
+			for n, step := range steps {
+				if !*sweep && (n != p.lot()%len(steps) || p.isHeavy()) {
+					continue
+				}
+				stage, failure := result.Step(step.Name)
+				if failure != nil {
+					t.Fatal(failure)
+				}
+				expect(t, stage.Module, engine.Config{Target: engine.VM}, p.want)
+			}
+		})
+	}
+}
