@@ -18,11 +18,7 @@ import (
 //
 // A result and all its uses end up in the same region, so none is needed outside it.
 func Cleanups(r *Run) {
-	extent := guardedExtent
-	if r.injects("result-in-region") {
-		extent = extentOfOneCall
-	}
-	r.each(func(f *ir.Func) { nestCleanups(f.Entry(), extent) })
+	r.each(r.orFault("cleanups", func(f *ir.Func) { nestCleanups(f.Entry(), guardedExtent) }))
 }
 
 func isDefer(instr *ir.Instr) bool { return instr.Op == ir.OpDefer }
@@ -30,32 +26,43 @@ func isDefer(instr *ir.Instr) bool { return instr.Op == ir.OpDefer }
 // guardedExtent returns how many of the instructions after a defer go into its region: all but a
 // last return of a constant, which can as well come after the cleanup.
 func guardedExtent(rest []*ir.Instr) int {
-	n := len(rest)
-	if n > 0 && rest[n-1].Op == ir.OpReturn && (len(rest[n-1].Args) == 0 || rest[n-1].Args[0].IsConstant()) {
-		return n - 1
+	if len(rest) > 0 && returnsConstant(rest[len(rest)-1]) {
+		return len(rest) - 1
 	}
-	return n
+	return len(rest)
 }
 
-func nestCleanups(region *ir.Block, extent func([]*ir.Instr) int) {
+func returnsConstant(instr *ir.Instr) bool {
+	return instr.Op == ir.OpReturn && (len(instr.Args) == 0 || instr.Args[0].IsConstant())
+}
+
+func nestCleanups(region *ir.Block, extent func(rest []*ir.Instr) int) {
+	// Control may not run off the end of a function, nor off that of some handlers.
 	mustEnd := region.Ended() && (region.Parent == nil || region.Pad() != nil)
+
 	// From the last to the first, so that each later cleanup ends up inside the earlier ones.
 	for n, instr := range slices.Backward(region.Instrs) {
 		for _, inner := range instr.Regions {
 			nestCleanups(inner, extent)
 		}
-		if !isDefer(instr) {
-			continue
+		if isDefer(instr) {
+			end := n + 1 + extent(region.Instrs[n+1:])
+			becomeCleanup(instr, region.Instrs[n+1:end])
+			region.Instrs = slices.Delete(region.Instrs, n+1, end)
 		}
-		end := n + 1 + extent(region.Instrs[n+1:])
-		guarded := region.Func.NewBlock("guarded")
-		guarded.Append(region.Instrs[n+1 : end]...)
-		region.Instrs = slices.Delete(region.Instrs, n+1, end)
-		cleanup := instr.Regions
-		instr.Op, instr.Regions = ir.OpCleanup, nil
-		instr.Adopt(guarded, cleanup[0], cleanup[1])
 	}
+
+	// What ended the region has moved into a cleanup. Control still never gets here, but only this says so.
 	if mustEnd && !region.Ended() {
 		region.Append(region.Func.NewInstr(ir.OpUnreachable, ir.Void, ir.Pos{}))
 	}
+}
+
+// becomeCleanup turns a defer into a cleanup that guards the given instructions.
+func becomeCleanup(instr *ir.Instr, guarded []*ir.Instr) {
+	onExit, onException := instr.Regions[0], instr.Regions[1]
+	instr.Op = ir.OpCleanup
+	instr.Regions = nil
+	instr.AddRegion("guarded").Append(guarded...)
+	instr.Adopt(onExit, onException)
 }

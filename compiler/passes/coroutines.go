@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"cmp"
 	"slices"
 
 	"unwind/compiler/abi"
@@ -20,261 +19,238 @@ import (
 // A saved value gets a second definition where it is taken back, so it goes through a slot, and SSA
 // construction is run again.
 func Coroutines(r *Run) {
-	m := r.Module
-	tasks := callersFirst(m)
-	for _, r.Func = range tasks {
-		lowerTaskCalls(r.Func)
-	}
-	funcs, resumes := slices.Clone(m.Funcs), map[*ir.Func]*ir.Func{}
-	others := slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return f.Is(ir.Task) || !f.Is(ir.Async|ir.Generator) })
-	for _, r.Func = range inMapOrder(r, append(tasks, others...)) {
-		if start := splitAtStart(r.Func); start != nil {
-			resumes[r.Func] = (&splitter{run: r, ramp: r.Func, start: start}).split()
-		}
-	}
-	m.Funcs = m.Funcs[:0]
-	for _, f := range funcs {
-		if m.Funcs = append(m.Funcs, f); resumes[f] != nil {
-			m.Funcs = append(m.Funcs, resumes[f])
-		}
-	}
+	// First each task becomes an ordinary coroutine, so that one lowering serves all kinds.
+	tasks := tasksCallersFirst(r.Module)
+	r.eachOf(tasks, lowerTaskCalls)
+
+	others := slices.DeleteFunc(slices.Clone(r.Module.Funcs), func(f *ir.Func) bool { return f.Is(ir.Task) || !canSuspend(f) })
+	resumes := map[*ir.Func]*ir.Func{}
+	r.eachOf(slices.Concat(tasks, others), r.orFault("coroutines", func(f *ir.Func) { resumes[f] = splitCoroutine(f) }))
+	listAfterRamps(r.Module, resumes)
 }
 
-// splitAtStart makes coro.start end its block, as the first suspension, and returns it.
-func splitAtStart(f *ir.Func) (start *ir.Instr) {
-	removeTrivialPhis(f)
-	rewrite(f, func(w *rewriter, instr *ir.Instr) {
-		if w.Block.Append(instr); instr.Op == ir.OpCoroStart && start == nil {
-			body := w.newBlock("start")
-			if start = instr; len(instr.Targets) == 0 {
-				instr.Targets = []*ir.Block{body}
-				w.start(body)
-			}
-			instr.Targets = instr.Targets[:1]
+func canSuspend(f *ir.Func) bool { return f.Is(ir.Task | ir.Async | ir.Generator) }
+
+// listAfterRamps moves each resume function from the end of the module to right after its ramp.
+func listAfterRamps(m *ir.Module, resumes map[*ir.Func]*ir.Func) {
+	var listed []*ir.Func
+	isListed := map[*ir.Func]bool{}
+	for _, f := range m.Funcs {
+		if isListed[f] {
+			continue
 		}
-	})
-	return start
+		listed = append(listed, f)
+		if resume := resumes[f]; resume != nil {
+			listed = append(listed, resume)
+			isListed[resume] = true
+		}
+	}
+	m.Funcs = listed
 }
 
 // suspension is one place where the coroutine stops, and what it needs when it goes on.
 type suspension struct {
-	instr  *ir.Instr
-	saved  []*ir.Instr
-	fields []*ir.Field
-	resume *ir.Block
+	instr      *ir.Instr
+	saved      []savedValue
+	resumption *ir.Block // where the resume function's switch leads for it
 }
 
+// splitter splits one coroutine.
 type splitter struct {
-	run          *Run
 	ramp, resume *ir.Func
-	start        *ir.Instr
-	layout       *ir.Layout
-	points       []*suspension
+	layout       *ir.Layout    // the frame's
+	points       []*suspension // the first is coro.start, where the ramp ends
 	slots        map[*ir.Instr]*ir.Slot
+	replacements map[*ir.Instr]*ir.Instr
 
-	frame, sent, mode *ir.Instr
+	frame, sent, mode *ir.Instr // the parameters of the resume function
 }
 
-func (s *splitter) split() *ir.Func {
-	m := s.run.Module
-	renewTokens(s.ramp)
-	s.layout = m.NewLayout(s.ramp.Name + ".frame")
-	s.resume = m.NewFunc(s.ramp.Name + ".resume")
-	s.resume.Attrs, s.resume.Pos = ir.Direct|ir.Resume, s.ramp.Pos
-	s.frame, s.sent, s.mode = s.resume.NewParam("frame", ir.Value), s.resume.NewParam("sent", ir.Value), s.resume.NewParam("mode", ir.I32)
-	s.resume.Params = []*ir.Instr{s.frame, s.sent, s.mode}
+// splitCoroutine makes a function a ramp, and returns its resume function. A task whose suspending
+// calls are all tail calls never stops in its own code, so it stays whole and the result is nil.
+func splitCoroutine(f *ir.Func) *ir.Func {
+	removeTrivialPhis(f) // each would be one more value to save
+	start := endBlockAtStart(f)
+	if start == nil {
+		return nil
+	}
+	renewTokens(f)
 
+	s := newSplitter(f, start)
 	s.planFrame()
 	s.moveBody()
-	s.routeThroughSlots()
-	entry := ir.Builder{Block: s.resume.Entry()}
-	dispatch := entry.Emit(ir.OpSwitch, entry.Emit(ir.OpFrameState, s.frame).Named("state"))
-	replacements := map[*ir.Instr]*ir.Instr{}
-	for n, point := range s.points {
-		state := n<<2 | s.kindOf(point.instr)
-		s.lowerResumption(point, replacements)
-		if dispatch.Targets = append(dispatch.Targets, point.resume); n == 0 {
-			s.lowerStart(point)
-		} else {
-			dispatch.Cases = append(dispatch.Cases, state)
-			s.lowerSuspension(point, state)
-		}
-	}
-	s.placeResumeBlocks()
-	s.resume.ReplaceUses(replacements)
-	newPromoter(s.resume).promote()
-	for mergeBlocks(s.resume) {
+	s.demoteToSlots()
+	s.lowerPoints()
+	s.placeResumptions()
+	s.resume.ReplaceUses(s.replacements)
+	constructSSA(s.resume)
+	for merged := true; merged; {
+		merged = mergeBlocks(s.resume)
 	}
 	s.ramp.Prune()
 	return s.resume
 }
 
-func (s *splitter) kindOf(instr *ir.Instr) int {
-	switch instr.Op {
-	case ir.OpYield:
-		return abi.SuspendYield
-	case ir.OpYieldResult:
-		return abi.SuspendDelegate
-	}
-	return abi.SuspendAwait
+// endBlockAtStart makes coro.start end its block, as the other suspensions do, and returns it.
+func endBlockAtStart(f *ir.Func) (start *ir.Instr) {
+	rewrite(f, func(w *rewriter, instr *ir.Instr) {
+		w.Block.Append(instr)
+		if instr.Op != ir.OpCoroStart || start != nil {
+			return
+		}
+		start = instr
+		body := w.newBlock("start")
+		if len(start.Targets) > 0 {
+			start.Targets = start.Targets[:1] // it ends its block already; the ramp keeps no handler
+		} else {
+			start.Targets = []*ir.Block{body}
+			w.start(body)
+		}
+	})
+	return start
 }
 
-// planFrame finds what is live across each suspension. The values of one variable share a field.
-func (s *splitter) planFrame() {
-	s.points = []*suspension{{instr: s.start}}
-	for _, b := range s.ramp.Blocks {
+func newSplitter(ramp *ir.Func, start *ir.Instr) *splitter {
+	s := &splitter{
+		ramp: ramp, points: []*suspension{{instr: start}},
+		slots: map[*ir.Instr]*ir.Slot{}, replacements: map[*ir.Instr]*ir.Instr{},
+	}
+	for _, b := range ramp.Blocks {
 		if b.Last().Op.Is(ir.Suspension) {
 			s.points = append(s.points, &suspension{instr: b.Last()})
 		}
 	}
-	type fieldKey struct {
-		name string
-		t    ir.Type
-	}
-	fields := map[fieldKey][]*ir.Field{}
-	live := ir.NewLiveness(s.ramp, func(*ir.Instr) bool { return true })
-	for _, point := range s.points {
-		taken := map[fieldKey]int{}
-		for _, value := range inMapOrder(s.run, live.Out[point.instr.Block.Num]) {
-			if value == point.instr {
-				continue
-			}
-			key := fieldKey{cmp.Or(ir.Stem(value.Name), "tmp"), value.Type}
-			if taken[key] == len(fields[key]) {
-				fields[key] = append(fields[key], s.layout.Add(key.name, key.t))
-			}
-			point.saved, point.fields = append(point.saved, value), append(point.fields, fields[key][taken[key]])
-			taken[key]++
-		}
-	}
+	s.layout = ramp.Module.NewLayout(ramp.Name + ".frame")
+	s.resume = ramp.Module.NewFunc(ramp.Name + ".resume")
+	s.resume.Attrs = ir.Direct | ir.Resume
+	s.resume.Pos = ramp.Pos
+	s.frame = s.resume.NewParam("frame", ir.Value)
+	s.sent = s.resume.NewParam("sent", ir.Value)
+	s.mode = s.resume.NewParam("mode", ir.I32)
+	s.resume.Params = []*ir.Instr{s.frame, s.sent, s.mode}
+	return s
 }
 
 // moveBody gives the resume function all the blocks that come after the start.
 func (s *splitter) moveBody() {
-	for work := slices.Clone(s.start.Targets); len(work) > 0; work = work[1:] {
-		if b := work[0]; b.Func != s.resume {
-			b.Func, work = s.resume, append(work, b.Succs()...)
-		}
+	for _, b := range reachable(s.points[0].instr.Targets[0], (*ir.Block).Succs) {
+		b.Func = s.resume
 	}
-	s.ramp.Blocks = slices.DeleteFunc(s.ramp.Blocks, func(b *ir.Block) bool {
-		if b.Func == s.resume {
-			s.resume.Blocks = append(s.resume.Blocks, b)
-		}
-		return b.Func == s.resume
-	})
-}
-
-// routeThroughSlots stores each saved value to a slot where it is defined, and loads it at each use.
-func (s *splitter) routeThroughSlots() {
-	s.slots = map[*ir.Instr]*ir.Slot{}
-	for _, point := range s.points {
-		for _, value := range point.saved {
-			if s.slots[value] == nil {
-				s.slots[value] = s.resume.NewSlot(value.Name, value.Type)
-			}
-		}
-	}
-	for _, b := range s.resume.Blocks[1:] {
-		builder, opening := ir.Builder{Block: b}, afterPad(b)
-		var unstored []*ir.Instr
-		if last := b.Preds[0].Last(); last.Type != ir.Void && last.Targets[0] == b {
-			unstored = append(unstored, last)
-		}
-		for n, instr := range b.Take() {
-			for ; n >= opening && len(unstored) > 0; unstored = unstored[1:] {
-				if slot := s.slots[unstored[0]]; slot != nil {
-					builder.Store(slot, unstored[0])
-				}
-			}
-			for n, arg := range instr.Args {
-				if slot := s.slots[arg]; slot != nil && instr.Op != ir.OpPhi {
-					instr.Args[n] = builder.Load(slot)
-				}
-			}
-			b.Append(instr)
-			unstored = append(unstored, instr)
-		}
-	}
-	for _, b := range s.resume.Blocks[1:] {
-		for _, phi := range b.Phis() {
-			for n, pred := range phi.From {
-				if slot := s.slots[phi.Args[n]]; slot != nil {
-					phi.Args[n] = s.resume.NewInstr(ir.OpLoad, slot.Type, ir.Pos{})
-					phi.Args[n].Slot = slot
-					pred.InsertBeforeEnd(phi.Args[n])
-				}
-			}
-		}
+	blocks := s.ramp.Blocks
+	s.ramp.Blocks = nil
+	for _, b := range blocks {
+		b.Func.Blocks = append(b.Func.Blocks, b)
 	}
 }
 
-// lowerResumption makes the block that takes the saved values back and picks the continuation.
-func (s *splitter) lowerResumption(point *suspension, replacements map[*ir.Instr]*ir.Instr) {
-	targets := point.instr.Targets
-	point.resume = s.resume.NewBlock("resume")
-	b := ir.Builder{Block: point.resume, Pos: point.instr.Pos}
-	for n, value := range point.saved {
-		b.Store(s.slots[value], b.Access(ir.OpFrameTake, point.fields[n], s.frame).Named(value.Name))
+// lowerPoints cuts the graph at each suspension, and leads to the other side from a switch at the entry.
+func (s *splitter) lowerPoints() {
+	entry := ir.Builder{Block: s.resume.Entry()}
+	state := entry.Emit(ir.OpFrameState, s.frame).Named("state")
+	dispatch := entry.Emit(ir.OpSwitch, state)
+	for n, point := range s.points {
+		s.buildResumption(point)
+		dispatch.Targets = append(dispatch.Targets, point.resumption)
+		if n == 0 { // the start is the switch's default, so it needs no number
+			s.lowerStart(point)
+			continue
+		}
+		number := stateNumber(n, point.instr)
+		dispatch.Cases = append(dispatch.Cases, number)
+		s.lowerSuspension(point, number)
 	}
-	if len(targets) == 1 {
-		point.resume.Name = "start"
-		b.Goto(ir.OpJump, targets[0])
+}
+
+// stateNumber returns the state of a frame that waits at its nth point. The runtime reads the two low
+// bits, to learn whether the value that it is handed is yielded or awaited.
+func stateNumber(n int, instr *ir.Instr) int {
+	kind := abi.SuspendAwait
+	switch instr.Op {
+	case ir.OpYield:
+		kind = abi.SuspendYield
+	case ir.OpYieldResult:
+		kind = abi.SuspendDelegate
+	}
+	return n<<2 | kind
+}
+
+// buildResumption makes the block that takes the saved values back and picks the continuation.
+func (s *splitter) buildResumption(point *suspension) {
+	point.resumption = s.resume.NewBlock("resume")
+	b := ir.Builder{Block: point.resumption, Pos: point.instr.Pos}
+	for _, saved := range point.saved {
+		taken := b.Access(ir.OpFrameTake, saved.field, s.frame).Named(saved.value.Name)
+		b.Store(s.slots[saved.value], taken)
+	}
+
+	continuations := point.instr.Targets
+	if len(continuations) == 1 { // only the start has but one
+		point.resumption.Name = "start"
+		b.Goto(ir.OpJump, continuations[0])
 		return
 	}
 	choice := b.Emit(ir.OpSwitch, s.mode)
-	choice.Targets, choice.Cases = targets, []int{abi.ResumeThrow, abi.ResumeReturn}[:len(targets)-1]
-	replacements[point.instr] = s.sent
-	for _, continuation := range targets[1:] {
-		replacements[continuation.Instrs[0]], continuation.Instrs = s.sent, continuation.Instrs[1:]
+	choice.Targets = continuations
+	choice.Cases = []int{abi.ResumeThrow, abi.ResumeReturn}[:len(continuations)-1]
+
+	// Whichever way it goes on, the value is the one that the resume function was sent.
+	s.replacements[point.instr] = s.sent
+	for _, continuation := range continuations[1:] {
+		resumed := continuation.Instrs[0]
+		s.replacements[resumed] = s.sent
+		continuation.Instrs = continuation.Instrs[1:]
 	}
 }
 
-// replaceEnd removes a suspension from its block, and returns a builder for what takes its place.
-func replaceEnd(instr *ir.Instr) *ir.Builder {
-	instr.Block.Instrs = instr.Block.Instrs[:len(instr.Block.Instrs)-1]
-	return &ir.Builder{Block: instr.Block, Pos: instr.Pos}
-}
-
+// lowerStart ends the ramp: it makes the frame, and gives it to whatever will drive the coroutine.
 func (s *splitter) lowerStart(point *suspension) {
-	b := replaceEnd(point.instr)
+	b := removeLast(point.instr.Block)
 	frame := b.Emit(ir.OpFrameNew).Named("frame")
-	frame.Func, frame.Layout = s.resume, s.layout
-	for n, value := range point.saved {
-		b.Access(ir.OpFrameStore, point.fields[n], frame, value)
+	frame.Func = s.resume
+	frame.Layout = s.layout
+	for _, saved := range point.saved {
+		b.Access(ir.OpFrameStore, saved.field, frame, saved.value)
 	}
+
 	var result *ir.Instr
-	if s.ramp.Is(ir.Task) {
+	if s.ramp.Is(ir.Task) { // to its caller it is a plain function, so it runs at once
 		result = b.Typed(ir.OpCallDirect, ir.Value, frame, ir.Undefined(), ir.Int32(abi.ResumeNext))
 		result.Func = s.resume
 	} else {
-		result = b.Emit(ir.OpCoroCreate, frame, point.instr.Args[0], ir.Int32(s.ramp.InfoFlags()))
+		callee := point.instr.Args[0]
+		result = b.Emit(ir.OpCoroCreate, frame, callee, ir.Int32(s.ramp.InfoFlags()))
 	}
-	b.Emit(ir.OpReturn, result).ID = point.instr.ID
+	ret := b.Emit(ir.OpReturn, result)
+	ret.ID = point.instr.ID // so that the page links the two
 }
 
+// lowerSuspension saves what is live, notes where to go on, and returns to whoever resumed.
 func (s *splitter) lowerSuspension(point *suspension, state int) {
-	b := replaceEnd(point.instr)
-	for n, value := range point.saved {
-		b.Access(ir.OpFrameStore, point.fields[n], s.frame, b.Load(s.slots[value]))
+	b := removeLast(point.instr.Block)
+	for _, saved := range point.saved {
+		value := b.Load(s.slots[saved.value])
+		b.Access(ir.OpFrameStore, saved.field, s.frame, value)
 	}
 	if s.ramp.Is(ir.Task) {
 		b.Emit(ir.OpTaskPush, s.frame)
 	}
 	suspend := b.Emit(ir.OpSuspend, s.frame, point.instr.Args[0])
-	suspend.Index, suspend.ID = state, point.instr.ID
+	suspend.Index = state
+	suspend.ID = point.instr.ID
 }
 
-// placeResumeBlocks lists each resumption right after its suspension.
-func (s *splitter) placeResumeBlocks() {
-	after := map[*ir.Block]*ir.Block{s.resume.Entry(): s.points[0].resume}
+// placeResumptions lists each resumption right after its suspension, where a reader looks for it.
+func (s *splitter) placeResumptions() {
+	after := map[*ir.Block]*ir.Block{s.resume.Entry(): s.points[0].resumption}
 	for _, point := range s.points[1:] {
-		after[point.instr.Block] = point.resume
+		after[point.instr.Block] = point.resumption
 	}
-	blocks := s.resume.Blocks
-	s.resume.Blocks = nil
-	for _, b := range blocks {
-		if s.resume.Blocks = append(s.resume.Blocks, b); after[b] != nil {
-			s.resume.Blocks = append(s.resume.Blocks, after[b])
+	var blocks []*ir.Block
+	for _, b := range s.resume.Blocks {
+		blocks = append(blocks, b)
+		if after[b] != nil {
+			blocks = append(blocks, after[b])
 		}
 	}
+	s.resume.Blocks = blocks
 }

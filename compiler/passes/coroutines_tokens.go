@@ -13,47 +13,58 @@ import (
 // Where paths with different tokens meet, no phi can join them, so a new token begins there too. It
 // takes over from whichever came in.
 func renewTokens(f *ir.Func) {
-	live := ir.NewLiveness(f, func(value *ir.Instr) bool { return value.Type == ir.Token })
-	crosses := map[*ir.Instr]bool{}
+	live := ir.NewLiveness(f, isToken)
+	crossing := map[*ir.Instr]bool{} // the tokens that are live across some suspension
 	for _, b := range f.Blocks {
-		if b.Last().Op.Is(ir.Suspension) {
+		if endsInSuspension(b) {
 			for _, token := range live.Out[b.Num] {
-				crosses[token] = true
+				crossing[token] = true
 			}
 		}
 	}
-	if len(crosses) == 0 {
+	if len(crossing) == 0 {
 		return
 	}
-	atEnd := make([]map[*ir.Instr]*ir.Instr, f.NumBlocks)
+
+	atEnd := make([]tokenRenewals, f.NumBlocks)
 	for _, b := range f.ReversePostorder() {
-		current := map[*ir.Instr]*ir.Instr{}
+		current := tokenRenewals{}
 		for _, token := range live.In[b.Num] {
-			if crosses[token] {
-				current[token] = tokenAtStart(b, token, atEnd)
+			if crossing[token] {
+				current[token] = renewAtStart(b, token, atEnd)
 			}
 		}
 		for _, instr := range b.Instrs {
-			if crosses[instr] {
+			if crossing[instr] {
 				current[instr] = instr
-			} else if instr.Op == ir.OpPreserveEnd && crosses[instr.Args[0]] {
+			}
+			if instr.Op == ir.OpPreserveEnd && crossing[instr.Args[0]] {
 				instr.Args[0] = current[instr.Args[0]]
 			}
 		}
-		if atEnd[b.Num] = current; b.Last().Op.Is(ir.Suspension) {
+		if endsInSuspension(b) {
 			for _, token := range live.Out[b.Num] {
 				b.InsertBeforeEnd(f.NewInstr(ir.OpPreserveEnd, ir.Void, b.Last().Pos, current[token]))
 			}
 		}
+		atEnd[b.Num] = current
 	}
 	f.Renumber()
 }
 
-func tokenAtStart(b *ir.Block, token *ir.Instr, atEnd []map[*ir.Instr]*ir.Instr) *ir.Instr {
+// tokenRenewals gives, for each original token, the one that stands for it at some point.
+type tokenRenewals map[*ir.Instr]*ir.Instr
+
+func isToken(value *ir.Instr) bool { return value.Type == ir.Token }
+
+func endsInSuspension(b *ir.Block) bool { return b.Last().Op.Is(ir.Suspension) }
+
+// renewAtStart returns what stands for a token at the start of a block, and begins a new one if it
+// must. The walk has not come to the start of a back edge yet, so that edge differs from the others,
+// and a loop's header always gets a new token.
+func renewAtStart(b *ir.Block, token *ir.Instr, atEnd []tokenRenewals) *ir.Instr {
 	incoming := atEnd[b.Preds[0].Num][token]
-	differs := func(pred *ir.Block) bool {
-		return pred.Last().Op.Is(ir.Suspension) || atEnd[pred.Num][token] != incoming
-	}
+	differs := func(pred *ir.Block) bool { return endsInSuspension(pred) || atEnd[pred.Num][token] != incoming }
 	if !slices.ContainsFunc(b.Preds, differs) {
 		return incoming
 	}

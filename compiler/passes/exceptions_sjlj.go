@@ -18,41 +18,60 @@ import (
 //
 // A longjmp puts the registers back as they were at the setjmp, so a phi cannot work. As in Julia,
 // a variable that changes goes through a volatile slot. One that does not stays in SSA form.
-func lowerToSetjmp(r *Run, f *ir.Func) {
+func lowerToSetjmp(f *ir.Func) {
 	var pads []*ir.Block
-	buffers := map[*ir.Block]int{}
+	buffers := map[*ir.Block]int{} // the number of each handler's jump buffer
 	for _, b := range f.Blocks {
 		if pad := b.Pad(); pad != nil && pad.Op == ir.OpCatch {
-			buffers[b], pads, pad.Op = len(pads), append(pads, b), ir.OpLanded
+			pad.Op = ir.OpLanded
+			buffers[b] = len(pads)
+			pads = append(pads, b)
 		}
 		if last := b.Last(); last.Op == ir.OpThrow {
 			last.Op = ir.OpLongjmp
 		}
 	}
 	if len(pads) == 0 {
-		return
+		return // the caller's buffer stays armed throughout
 	}
-	r.routeTokens(f, pads)
-	tree := ir.NewDomTree(f)
-	filledIn := make([][]*ir.Block, f.NumBlocks)
 	for _, pad := range pads {
-		above := tree.Idom(pad).Num
-		filledIn[above] = append(filledIn[above], pad)
 		phisToSlots(pad)
 	}
-	rewrite(f, func(w *rewriter, instr *ir.Instr) {
-		if instr.EndsBlock() || instr.Op == ir.OpUpsilon {
-			for _, pad := range filledIn[w.original.Num] {
-				next := w.newBlock("setjmp.ok")
-				setjmp := w.Goto(ir.OpSetjmp, next, pad)
-				setjmp.Index, setjmp.Pos = buffers[pad], pad.Pad().Pos
-				w.start(next)
-			}
-			filledIn[w.original.Num] = nil
-		}
-		w.Block.Append(instr)
-	})
+	insertSetjmps(f, pads, buffers)
 	armHandlers(f, buffers)
+}
+
+// phisToSlots replaces each phi of a handler by a volatile slot: an upsilon writes the operand
+// before the instruction whose edge would have carried it, and a phic reads it in the handler.
+func phisToSlots(pad *ir.Block) {
+	phis := slices.Clone(pad.Phis())
+	for _, phi := range phis {
+		slot := pad.Func.NewSlot(phi.Name, phi.Type)
+		insertUpsilons(phi, slot)
+		phi.Become(ir.OpPhiC)
+		phi.Slot = slot
+	}
+	// Only phis may come before the op that opens a handler, so `landed` moves to the front.
+	landed := pad.Instrs[len(phis)]
+	pad.Instrs[0] = landed
+	copy(pad.Instrs[1:], phis)
+}
+
+func insertUpsilons(phi *ir.Instr, slot *ir.Slot) {
+	incoming := make(map[*ir.Block]*ir.Instr, len(phi.From))
+	for n, pred := range phi.From {
+		incoming[pred] = phi.Args[n]
+	}
+	for _, pred := range phi.From {
+		// In a row of calls the variable seldom changes, and then the slot is right already.
+		before := previousInvoke(pred)
+		if before != nil && ir.SameValue(incoming[before], incoming[pred]) {
+			continue
+		}
+		upsilon := slot.Func.NewInstr(ir.OpUpsilon, ir.Void, pred.Last().Pos, incoming[pred])
+		upsilon.Slot = slot
+		pred.InsertBeforeEnd(upsilon)
+	}
 }
 
 // previousInvoke returns the block before b, if b is its normal successor and both have one handler.
@@ -63,79 +82,110 @@ func previousInvoke(b *ir.Block) *ir.Block {
 	return nil
 }
 
-// phisToSlots writes each operand of a handler's phis before the instruction whose edge carries it,
-// unless the one just before has left the same value there.
-func phisToSlots(pad *ir.Block) {
-	f, phis := pad.Func, slices.Clone(pad.Phis())
-	for _, phi := range phis {
-		slot, incoming := f.NewSlot(phi.Name, phi.Type), make(map[*ir.Block]*ir.Instr, len(phi.From))
-		for n, pred := range phi.From {
-			incoming[pred] = phi.Args[n]
-		}
-		for n, pred := range phi.From {
-			if before := previousInvoke(pred); before == nil || !ir.SameValue(incoming[before], phi.Args[n]) {
-				upsilon := f.NewInstr(ir.OpUpsilon, ir.Void, pred.Last().Pos, phi.Args[n])
-				upsilon.Slot = slot
-				pred.InsertBeforeEnd(upsilon)
-			}
-		}
-		phi.Become(ir.OpPhiC)
-		phi.Slot = slot
+// insertSetjmps fills each handler's buffer at the end of its immediate dominator. Every path to the
+// handler passes there, so the buffer is full before anything can throw to it. And every value that
+// the handler uses without a phi has been defined by then, so the longjmp brings it back.
+func insertSetjmps(f *ir.Func, pads []*ir.Block, buffers map[*ir.Block]int) {
+	tree := ir.NewDomTree(f)
+	unfilled := make([][]*ir.Block, f.NumBlocks) // by block: the handlers whose buffers it must fill
+	for _, pad := range pads {
+		above := tree.Idom(pad).Num
+		unfilled[above] = append(unfilled[above], pad)
 	}
-	pad.Instrs[0] = pad.Instrs[len(phis)]
-	copy(pad.Instrs[1:], phis)
+	rewrite(f, func(w *rewriter, instr *ir.Instr) {
+		// The upsilons stay right before the instruction that they were written for.
+		if instr.EndsBlock() || instr.Op == ir.OpUpsilon {
+			for _, pad := range unfilled[w.original.Num] {
+				next := w.newBlock("setjmp.ok")
+				setjmp := w.Goto(ir.OpSetjmp, next, pad)
+				setjmp.Index = buffers[pad]
+				setjmp.Pos = pad.Pad().Pos
+				w.start(next)
+			}
+			unfilled[w.original.Num] = nil
+		}
+		w.Block.Append(instr)
+	})
 }
 
-// The armed buffer at a point is its number, or one of these.
+// The buffer that is armed at a point is given by its number, or is one of these.
 const (
 	armedByCaller = -1
-	armedUnknown  = -2
-	armedUnseen   = -3
+	armedUnknown  = -2 // it depends on the path
+	armedUnseen   = -3 // the analysis has found no path to the point yet
 )
 
 // armHandlers makes sure that the right buffer is armed at each instruction that can throw, and the
 // caller's at each return. It arms only where that is not so already.
 func armHandlers(f *ir.Func, buffers map[*ir.Block]int) {
-	needs := func(instr *ir.Instr, armed int) int {
-		switch {
-		case instr.Handler() != nil:
-			return buffers[instr.Handler()]
-		case instr.MayThrow() || instr.Op == ir.OpReturn || instr.Op == ir.OpSuspend:
-			return armedByCaller
+	armedIn := findArmedBuffers(f, buffers)
+	for _, b := range f.Blocks {
+		builder := ir.Builder{Block: b}
+		armed := armedIn[b.Num]
+		for _, instr := range b.Take() {
+			builder.Pos = instr.Pos
+			needed := bufferFor(instr, armed, buffers)
+			if needed != armed {
+				arm(&builder, needed)
+				armed = needed
+			}
+			b.Append(instr)
 		}
-		return armed
 	}
-	atStart := slices.Repeat([]int{armedUnseen}, f.NumBlocks)
-	atStart[0] = armedByCaller
-	var work queue[*ir.Block]
+}
+
+func arm(b *ir.Builder, buffer int) {
+	if buffer == armedByCaller {
+		b.Emit(ir.OpDisarm)
+	} else {
+		b.Emit(ir.OpArm).Index = buffer
+	}
+}
+
+// bufferFor returns the buffer that must be armed while an instruction runs. If any will do, that
+// is the one that is armed before it.
+func bufferFor(instr *ir.Instr, armed int, buffers map[*ir.Block]int) int {
+	switch {
+	case instr.Handler() != nil:
+		return buffers[instr.Handler()]
+	case instr.MayThrow():
+		return armedByCaller
+	case instr.Op == ir.OpReturn || instr.Op == ir.OpSuspend:
+		return armedByCaller // our buffers go with our frame, so none may stay armed
+	}
+	return armed
+}
+
+// findArmedBuffers is a forward dataflow analysis. It returns the buffer that is armed at the start
+// of each block. A block goes from unseen to one buffer to unknown and never back, so it ends.
+func findArmedBuffers(f *ir.Func, buffers map[*ir.Block]int) []int {
+	armedIn := slices.Repeat([]int{armedUnseen}, f.NumBlocks)
+	armedIn[f.Entry().Num] = armedByCaller
+	var work worklist[*ir.Block]
 	work.push(f.Entry())
 	work.drain(func(b *ir.Block) {
-		armed := atStart[b.Num]
+		armedOut := armedIn[b.Num]
 		for _, instr := range b.Instrs {
-			armed = needs(instr, armed)
+			armedOut = bufferFor(instr, armedOut, buffers)
 		}
 		for _, succ := range b.Succs() {
-			met := armed
-			if old := atStart[succ.Num]; succ.Pad() != nil || old != armedUnseen && old != armed {
-				met = armedUnknown
+			met := meetArmed(armedIn[succ.Num], armedOut)
+			if succ.Pad() != nil {
+				met = armedUnknown // the frames that a longjmp has left never disarmed theirs
 			}
-			if met != atStart[succ.Num] {
-				atStart[succ.Num] = met
+			if met != armedIn[succ.Num] {
+				armedIn[succ.Num] = met
 				work.push(succ)
 			}
 		}
 	})
-	for _, b := range f.Blocks {
-		builder, armed := ir.Builder{Block: b}, atStart[b.Num]
-		for _, instr := range b.Take() {
-			builder.Pos = instr.Pos
-			if wanted := needs(instr, armed); wanted != armed && wanted == armedByCaller {
-				builder.Emit(ir.OpDisarm)
-			} else if wanted != armed {
-				builder.Emit(ir.OpArm).Index = wanted
-			}
-			armed = needs(instr, armed)
-			b.Append(instr)
-		}
+	return armedIn
+}
+
+// meetArmed returns what is known where one more path joins those seen so far.
+func meetArmed(known, arriving int) int {
+	if known == armedUnseen || known == arriving {
+		return arriving
 	}
+	return armedUnknown
 }

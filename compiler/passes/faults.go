@@ -8,82 +8,109 @@ import (
 )
 
 // This file is the gallery: bugs that real compilers have had, each as the small change to one of
-// our passes that would cause it. A pass asks here for the one step that a fault replaces.
+// our passes that would cause it.
 
-func (r *Run) injects(fault string) bool { return r.Module.Options.Inject == fault }
+// funcPass is what a pass does to one function.
+type funcPass = func(*ir.Func)
 
-// extentOfOneCall is result-in-region: the cleanup region is put around the first call alone, as if
+// gallery has, for each fault, the pass that it is in and how to make the faulty form of that pass
+// from the sound one.
+var gallery = map[string]struct {
+	pass  string
+	spoil func(r *Run, sound funcPass) funcPass
+}{
+	"result-in-region":   {"cleanups", guardOneCall},
+	"stale-side-table":   {"finally", keepReturnsAcrossFunctions},
+	"skipped-finally":    {"finally", letBreaksGoStraight},
+	"block-id-collision": {"ssa", keyByBlockNumber},
+	"phi-dominance":      {"ssa", lookPastJumpOnlyBlocks},
+	"map-order":          {"coroutines", lowerInMapOrder},
+	"token-through-phic": {"exceptions", giveTokensPhis},
+}
+
+// orFault returns the sound form of a pass, unless the module asks for a fault that is in that pass.
+func (r *Run) orFault(pass string, sound funcPass) funcPass {
+	if fault := gallery[r.Module.Options.Inject]; fault.pass == pass {
+		return fault.spoil(r, sound)
+	}
+	return sound
+}
+
+// guardOneCall is result-in-region: the cleanup region is put around the first call alone, as if
 // only the call needed it, and the uses of its result stay outside.
-func extentOfOneCall(rest []*ir.Instr) int {
-	for n, instr := range rest {
-		if instr.Op != ir.OpCall && instr.Op != ir.OpNew && instr.Op != ir.OpCallSpread {
-			continue
-		}
-		if slices.ContainsFunc(rest[n+1:], func(later *ir.Instr) bool { return slices.Contains(later.Args, instr) }) {
-			return n + 1
-		}
-	}
-	return guardedExtent(rest)
-}
-
-func (r *Run) finallyFault() func(crossing) crossing {
-	switch {
-	case r.injects("stale-side-table"):
-		return staleReturns()
-	case r.injects("skipped-finally"):
-		return breaksGoStraight
-	}
-	return func(sound crossing) crossing { return sound }
-}
-
-// staleReturns is stale-side-table: the note of which guard returns go through outlives its
-// function, so a return that has no guard of its own finds the one of an earlier function.
-func staleReturns() func(crossing) crossing {
-	var entry *guard
-	return func(sound crossing) crossing {
-		stale := entry
-		return func(exit *ir.Instr, inside *guard) *guard {
-			g := sound(exit, inside)
-			switch {
-			case exit.Op != ir.OpReturn:
-			case g != nil:
-				entry = g
-			default:
-				g = stale
+func guardOneCall(*Run, funcPass) funcPass {
+	extent := func(rest []*ir.Instr) int {
+		for n, instr := range rest {
+			isCall := instr.Op == ir.OpCall || instr.Op == ir.OpNew || instr.Op == ir.OpCallSpread
+			usesResult := func(later *ir.Instr) bool { return slices.Contains(later.Args, instr) }
+			if isCall && slices.ContainsFunc(rest[n+1:], usesResult) {
+				return n + 1
 			}
+		}
+		return guardedExtent(rest)
+	}
+	return func(f *ir.Func) { nestCleanups(f.Entry(), extent) }
+}
+
+// keepReturnsAcrossFunctions is stale-side-table: the note of which guard returns go through
+// outlives its function, so a return that has no guard of its own finds the one of an earlier function.
+func keepReturnsAcrossFunctions(r *Run, _ funcPass) funcPass {
+	var latest *guard
+	return func(f *ir.Func) {
+		stale := latest
+		p := newRouter(r, f)
+		p.guardLeftBy = func(exit *ir.Instr, inside *guard) *guard {
+			g := p.innermostGuardLeftBy(exit, inside)
+			if exit.Op != ir.OpReturn {
+				return g
+			}
+			if g == nil {
+				// A slot of another function would be caught before the branch that is the lesson.
+				if stale != nil {
+					stale.dropSlotsOfOthers(f)
+				}
+				return stale
+			}
+			latest = g
 			return g
 		}
+		p.routeRegion(f.Entry(), nil)
 	}
 }
 
-// breaksGoStraight is skipped-finally: a break is taken for a jump that leaves nothing.
-func breaksGoStraight(sound crossing) crossing {
-	return func(exit *ir.Instr, inside *guard) *guard {
-		if exit.Op == ir.OpBreak {
-			return nil
+func (g *guard) dropSlotsOfOthers(f *ir.Func) {
+	for ; g != nil; g = g.outer {
+		for _, slot := range []**ir.Slot{&g.completion, &g.result} {
+			if *slot != nil && (*slot).Func != f {
+				*slot = nil
+			}
 		}
-		return sound(exit, inside)
 	}
 }
 
-func (r *Run) ssaFault() func(*promoter) endLookup {
-	switch {
-	case r.injects("block-id-collision"):
-		return keyedByBlockNumber()
-	case r.injects("phi-dominance"):
-		return pastJumpOnlyBlocks
+// letBreaksGoStraight is skipped-finally: a break is taken for a jump that leaves nothing.
+func letBreaksGoStraight(r *Run, _ funcPass) funcPass {
+	return func(f *ir.Func) {
+		p := newRouter(r, f)
+		p.guardLeftBy = func(exit *ir.Instr, inside *guard) *guard {
+			if exit.Op == ir.OpBreak {
+				return nil
+			}
+			return p.innermostGuardLeftBy(exit, inside)
+		}
+		p.routeRegion(f.Entry(), nil)
 	}
-	return func(p *promoter) endLookup { return p.valueAtEnd }
 }
 
-// keyedByBlockNumber is block-id-collision: the values at the ends of blocks are kept for the whole
+// keyByBlockNumber is block-id-collision: the values at the ends of blocks are kept for the whole
 // module under the block's number, so a function finds those of the one before it.
-func keyedByBlockNumber() func(*promoter) endLookup {
+func keyByBlockNumber(*Run, funcPass) funcPass {
 	ends := map[int]*ir.Instr{}
-	return func(p *promoter) endLookup {
+	return func(f *ir.Func) {
+		s := newSSABuilder(f)
 		earlier := maps.Clone(ends)
 		var last *ir.Instr
-		for _, b := range p.f.Blocks {
+		for _, b := range f.Blocks {
 			for _, instr := range b.Instrs {
 				if instr.Op == ir.OpStore && !instr.Args[0].IsConstant() && instr.Args[0].Op != ir.OpLoad {
 					last = instr.Args[0]
@@ -93,60 +120,93 @@ func keyedByBlockNumber() func(*promoter) endLookup {
 				ends[b.Num] = last
 			}
 		}
-		return func(slot *ir.Slot, b *ir.Block) *ir.Instr {
+		s.valueAtEnd = func(slot *ir.Slot, b *ir.Block) *ir.Instr {
 			if value := earlier[b.Num]; value != nil {
 				return value
 			}
-			return p.valueAtEnd(slot, b)
+			return s.reachingEnd(slot, b)
+		}
+		s.build()
+	}
+}
+
+// lookPastJumpOnlyBlocks is phi-dominance: a block that holds only a break or a continue is skipped
+// as empty, but in the wrong direction, so its value is taken from the block that it jumps to.
+func lookPastJumpOnlyBlocks(*Run, funcPass) funcPass {
+	return func(f *ir.Func) {
+		s := newSSABuilder(f)
+		skipped := map[*ir.Block]bool{}
+		for _, b := range f.Blocks {
+			jump := b.Instrs[0]
+			skipped[b] = jump.Op == ir.OpJump && jump.Pos.Line > 0 && ir.Stem(b.Name) != "loop.exit"
+		}
+		s.valueAtEnd = func(slot *ir.Slot, b *ir.Block) *ir.Instr {
+			if skipped[b] {
+				b = b.Succs()[0]
+			}
+			return s.reachingEnd(slot, b)
+		}
+		s.build()
+	}
+}
+
+// lowerInMapOrder is map-order: lists are kept as sets, and walked in whatever order Go's map gives.
+// That decides the order of a frame's fields, and of the functions that the pass has worked on.
+func lowerInMapOrder(r *Run, sound funcPass) funcPass {
+	m := r.Module
+	return func(f *ir.Func) {
+		before := len(m.Layouts)
+		sound(f)
+		for _, frame := range m.Layouts[before:] {
+			frame.Fields = inMapOrder(frame.Fields)
+		}
+		lowered := inMapOrder(slices.DeleteFunc(slices.Clone(m.Funcs), func(f *ir.Func) bool { return !canSuspend(f) }))
+		for n, f := range m.Funcs {
+			if canSuspend(f) {
+				m.Funcs[n] = lowered[0]
+				lowered = lowered[1:]
+			}
 		}
 	}
 }
 
-// pastJumpOnlyBlocks is phi-dominance: a block that holds only a break or a continue is skipped as
-// empty, but in the wrong direction, so its value is taken from the block that it jumps to.
-func pastJumpOnlyBlocks(p *promoter) endLookup {
-	skipped := map[*ir.Block]bool{}
-	for _, b := range p.f.Blocks {
-		jump := b.Instrs[0]
-		skipped[b] = jump.Op == ir.OpJump && jump.Pos.Line > 0 && ir.Stem(b.Name) != "loop.exit"
-	}
-	return func(slot *ir.Slot, b *ir.Block) *ir.Instr {
-		if skipped[b] {
-			b = b.Succs()[0]
-		}
-		return p.valueAtEnd(slot, b)
-	}
-}
-
-// inMapOrder is map-order: a list is kept as a set, and walked in whatever order Go's map gives.
-func inMapOrder[T comparable](r *Run, list []T) []T {
-	if !r.injects("map-order") {
-		return list
-	}
-	set := make(map[T]bool, 64+len(list))
+func inMapOrder[T comparable](list []T) []T {
+	set := make(map[T]bool, 64+len(list)) // a small map would only be rotated
 	for _, item := range list {
 		set[item] = true
 	}
 	return slices.Collect(maps.Keys(set))
 }
 
-// routeTokens is token-through-phic: a token that a handler uses is treated like a variable that
-// has changed in the try, and gets a phi, which then becomes a phic.
-func (r *Run) routeTokens(f *ir.Func, pads []*ir.Block) {
-	if !r.injects("token-through-phic") {
-		return
+// giveTokensPhis is token-through-phic: a token that a handler uses is treated like a variable that
+// has changed in the try, and gets a phi, which sjlj then turns into a phic.
+func giveTokensPhis(r *Run, sound funcPass) funcPass {
+	if r.Module.Options.EH != ir.EHSjLj {
+		return sound
 	}
-	live := ir.NewLiveness(f, func(value *ir.Instr) bool { return value.Type == ir.Token })
-	for _, pad := range pads {
-		for _, token := range live.In[pad.Num] {
-			phi := f.NewInstr(ir.OpPhi, ir.Token, token.Pos, slices.Repeat([]*ir.Instr{token}, len(pad.Preds))...)
-			phi.From = slices.Clone(pad.Preds)
-			for _, instr := range pad.Instrs {
-				if instr.Op == ir.OpPreserveEnd && instr.Args[0] == token {
-					instr.Args[0] = phi
-				}
+	return func(f *ir.Func) {
+		live := ir.NewLiveness(f, isToken)
+		for _, b := range f.Blocks {
+			if b.Pad() == nil {
+				continue
 			}
-			pad.Insert(0, phi.Named(token.Name))
+			for _, token := range live.In[b.Num] {
+				giveTokenAPhi(token, b)
+			}
+		}
+		sound(f)
+	}
+}
+
+func giveTokenAPhi(token *ir.Instr, pad *ir.Block) {
+	phi := pad.Func.NewInstr(ir.OpPhi, ir.Token, token.Pos).Named(token.Name)
+	for _, pred := range pad.Preds {
+		addIncoming(phi, pred, token)
+	}
+	for _, instr := range pad.Instrs {
+		if instr.Op == ir.OpPreserveEnd && instr.Args[0] == token {
+			instr.Args[0] = phi
 		}
 	}
+	pad.Insert(0, phi)
 }

@@ -3,13 +3,16 @@ package passes
 import "unwind/compiler/ir"
 
 // closureFlow follows closures through variables, to learn which function a call calls and which
-// functions go where they cannot be followed. The types and suspends passes both start from it.
+// functions escape: go where they cannot be followed. The passes types and suspends both start from it.
+//
+// It is flow-insensitive: a field holds whatever is stored in it anywhere, at any time. What a phi or
+// a field holds climbs a lattice of three levels, and never comes down:
+//
+//	nil (only holes)   <   one function (its closures)   <   anything
 type closureFlow struct {
-	// What a phi or a field holds: the closures of one function, or anything. If it has no entry,
-	// it holds nothing but holes.
 	phis     map[*ir.Instr]*ir.Func
 	fields   map[*ir.Field]*ir.Func
-	anything *ir.Func
+	anything *ir.Func // the top of the lattice; it is no real function
 
 	escapes map[*ir.Func]*ir.Instr // the first use of it that is no call
 	started map[*ir.Func]bool      // it is given to go
@@ -23,73 +26,65 @@ func isFieldStore(instr *ir.Instr) bool {
 	return instr.Op == ir.OpGlobalStore || instr.Op == ir.OpEnvStore
 }
 
-func lastArg(instr *ir.Instr) *ir.Instr { return instr.Args[len(instr.Args)-1] }
-
 func newClosureFlow(m *ir.Module) *closureFlow {
 	c := &closureFlow{
 		phis: map[*ir.Instr]*ir.Func{}, fields: map[*ir.Field]*ir.Func{}, anything: &ir.Func{},
 		escapes: map[*ir.Func]*ir.Instr{}, started: map[*ir.Func]bool{},
 	}
-	var carriers []*ir.Instr
-	onlyStarted := map[*ir.Instr]bool{} // the phis of go(a ? f : g)
+	c.propagate(m)
+	for _, f := range m.Funcs {
+		c.findEscapes(f)
+	}
+	return c
+}
+
+// propagate finds what each phi and each field holds.
+func (c *closureFlow) propagate(m *ir.Module) {
 	for _, field := range m.Globals.Fields {
 		if field.Init != ir.DefaultInit(ir.Value) {
 			c.fields[field] = c.anything
 		}
 	}
+	var phis, stores []*ir.Instr
 	for _, f := range m.Funcs {
 		for instr := range f.AllInstrs() {
-			if instr.Op == ir.OpPhi || isFieldStore(instr) {
-				carriers = append(carriers, instr)
-			}
-			for n, arg := range instr.Args {
-				if so, seen := onlyStarted[arg]; arg.Op == ir.OpPhi && (so || !seen) {
-					onlyStarted[arg] = instr.Op == ir.OpGo && n == 0
-				}
+			if instr.Op == ir.OpPhi {
+				phis = append(phis, instr)
+			} else if isFieldStore(instr) {
+				stores = append(stores, instr)
 			}
 		}
 	}
-	for c.propagate(carriers) {
-	}
-	for _, f := range m.Funcs {
-		for instr := range f.AllInstrs() {
-			for n, arg := range instr.Args {
-				switch used := c.function(arg); {
-				case used == nil || c.follows(instr, n, used):
-				case instr.Op == ir.OpGo && n == 0 || onlyStarted[instr]:
-					c.started[used] = true
-				case c.escapes[used] == nil:
-					c.escapes[used] = instr
-				}
+
+	for changed := true; changed; {
+		changed = false
+		for _, phi := range phis {
+			old := c.phis[phi]
+			for _, arg := range phi.Args {
+				c.phis[phi] = c.join(c.phis[phi], c.held(arg))
 			}
+			changed = changed || c.phis[phi] != old
+		}
+		for _, store := range stores {
+			old := c.fields[store.Field]
+			c.fields[store.Field] = c.join(old, c.held(lastArg(store)))
+			changed = changed || c.fields[store.Field] != old
 		}
 	}
-	return c
 }
 
-func (c *closureFlow) propagate(carriers []*ir.Instr) (changed bool) {
-	join := func(old *ir.Func, value *ir.Instr) *ir.Func {
-		next := c.held(value)
-		if next == nil || next == old || old == c.anything {
-			return old
-		}
-		if changed = true; old == nil {
-			return next
-		}
-		return c.anything
+// join returns the lowest point of the lattice that covers both.
+func (c *closureFlow) join(a, b *ir.Func) *ir.Func {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || a == b:
+		return a
 	}
-	for _, instr := range carriers {
-		if instr.Op != ir.OpPhi {
-			c.fields[instr.Field] = join(c.fields[instr.Field], lastArg(instr))
-			continue
-		}
-		for _, arg := range instr.Args {
-			c.phis[instr] = join(c.phis[instr], arg)
-		}
-	}
-	return changed
+	return c.anything
 }
 
+// held returns a value's point in the lattice.
 func (c *closureFlow) held(value *ir.Instr) *ir.Func {
 	switch {
 	case value.Op == ir.OpClosure:
@@ -101,7 +96,7 @@ func (c *closureFlow) held(value *ir.Instr) *ir.Func {
 	case isFieldLoad(value):
 		return c.fields[value.Field]
 	case value.Op == ir.OpUndef || ir.SameValue(value, ir.Hole()):
-		return nil
+		return nil // a check throws before a hole can be called
 	}
 	return c.anything
 }
@@ -114,11 +109,48 @@ func (c *closureFlow) function(value *ir.Instr) *ir.Func {
 	return nil
 }
 
-// follows reports whether all that an instruction does with a closure is known.
+// findEscapes looks at each use that a function makes of a known closure.
+func (c *closureFlow) findEscapes(f *ir.Func) {
+	onlyStarted := phisOnlyStarted(f)
+	for instr := range f.AllInstrs() {
+		for n, arg := range instr.Args {
+			used := c.function(arg)
+			if used == nil || c.follows(instr, n, used) {
+				continue
+			}
+			if startsTask(instr, n) || onlyStarted[instr] {
+				c.started[used] = true
+			} else if c.escapes[used] == nil {
+				c.escapes[used] = instr
+			}
+		}
+	}
+}
+
+func startsTask(instr *ir.Instr, operand int) bool { return instr.Op == ir.OpGo && operand == 0 }
+
+// phisOnlyStarted finds the phis like that of go(a ? f : g). Which function such a phi holds is not
+// known, but all that happens to it is.
+func phisOnlyStarted(f *ir.Func) map[*ir.Instr]bool {
+	only := map[*ir.Instr]bool{}
+	for instr := range f.AllInstrs() {
+		for n, arg := range instr.Args {
+			if arg.Op != ir.OpPhi {
+				continue
+			}
+			soFar, seen := only[arg]
+			only[arg] = (soFar || !seen) && startsTask(instr, n)
+		}
+	}
+	return only
+}
+
+// follows reports whether all that an instruction does with a closure of f is known. A phi or a
+// field that may also hold something else loses track of it.
 func (c *closureFlow) follows(instr *ir.Instr, operand int, f *ir.Func) bool {
 	switch {
 	case instr.Op == ir.OpCall || instr.Op == ir.OpCallSpread:
-		return operand == 0
+		return operand == 0 // it is called, and not passed
 	case instr.Op == ir.OpPhi:
 		return c.phis[instr] == f
 	case isFieldStore(instr):

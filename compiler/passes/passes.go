@@ -1,9 +1,13 @@
 // Package passes holds the compiler's passes after build, each in the files that bear its name.
 // Package compiler has the table that orders them.
+//
+// A pass opens with a comment that shows the IR before and after it. The bugs that can be put into a
+// pass on purpose are all in faults.go, and a reader of the pass can take orFault to do nothing.
 package passes
 
 import (
 	"fmt"
+	"slices"
 
 	"unwind/compiler/ir"
 )
@@ -44,49 +48,18 @@ func (r *Run) refuse(pos ir.Pos, format string, args ...any) {
 }
 
 // each calls pass for each function that the module has now.
-func (r *Run) each(pass func(*ir.Func)) {
-	for _, r.Func = range r.Module.Funcs {
-		pass(r.Func)
+func (r *Run) each(pass func(*ir.Func)) { r.eachOf(r.Module.Funcs, pass) }
+
+// eachOf calls pass for each of the functions, in order.
+func (r *Run) eachOf(funcs []*ir.Func, pass func(*ir.Func)) {
+	for _, f := range funcs {
+		r.Func = f
+		pass(f)
 	}
 	r.Func = nil
 }
 
-// queue is a first-in, first-out worklist that holds nothing twice.
-type queue[T comparable] struct {
-	items  []T
-	queued map[T]bool
-}
-
-func (q *queue[T]) push(items ...T) {
-	if q.queued == nil {
-		q.queued = map[T]bool{}
-	}
-	for _, item := range items {
-		if !q.queued[item] {
-			q.queued[item], q.items = true, append(q.items, item)
-		}
-	}
-}
-
-// drain calls visit until the queue is empty. Visit may push.
-func (q *queue[T]) drain(visit func(T)) {
-	for len(q.items) > 0 {
-		item := q.items[0]
-		q.items = q.items[1:]
-		delete(q.queued, item)
-		visit(item)
-	}
-}
-
-// directCallers returns, for each function, those that call it directly.
-func directCallers(m *ir.Module) map[*ir.Func][]*ir.Func {
-	callers := map[*ir.Func][]*ir.Func{}
-	for _, f := range m.Funcs {
-		for instr := range f.AllInstrs() {
-			if list := callers[instr.Func]; instr.Op == ir.OpCallDirect && (len(list) == 0 || list[len(list)-1] != f) {
-				callers[instr.Func] = append(list, f)
-			}
-		}
-	}
-	return callers
+// refused reports whether the pass has refused the program.
+func (r *Run) refused() bool {
+	return slices.ContainsFunc(r.Notes, func(note Note) bool { return note.Refusal })
 }

@@ -7,13 +7,16 @@ import (
 )
 
 // rewriter rebuilds a flat function an instruction at a time, for a pass that may split blocks.
-// It keeps the phis right: a new block's edges carry what those of its original did.
+//
+// A phi names the block that each of its operands comes from. When that block is split, the edge
+// leaves from one of the new parts, so the rewriter remembers where each part came from and mends
+// the phis at the end.
 type rewriter struct {
 	ir.Builder
-	f        *ir.Func
-	original *ir.Block
-	heirs    map[*ir.Block]*ir.Block
-	parts    [][]*ir.Block // what each block has become
+	f         *ir.Func
+	original  *ir.Block               // the block that is being rebuilt
+	splitFrom map[*ir.Block]*ir.Block // the original of each new block
+	parts     [][]*ir.Block           // by original block: what it has become, in order
 }
 
 // rewrite calls visit for each instruction. Visit must append it, or whatever takes its place.
@@ -24,36 +27,48 @@ func rewrite(f *ir.Func, visit func(w *rewriter, instr *ir.Instr)) {
 
 // rewriteInOrder visits the blocks of a numbered function in the given order. The listing keeps its own.
 func rewriteInOrder(f *ir.Func, order []*ir.Block, visit func(w *rewriter, instr *ir.Instr)) {
-	w := &rewriter{f: f, heirs: map[*ir.Block]*ir.Block{}, parts: make([][]*ir.Block, f.NumBlocks)}
-	for _, w.original = range order {
-		w.start(w.original)
-		for _, instr := range w.original.Take() {
+	w := &rewriter{f: f, splitFrom: map[*ir.Block]*ir.Block{}, parts: make([][]*ir.Block, f.NumBlocks)}
+	for _, b := range order {
+		w.original = b
+		w.start(b)
+		for _, instr := range b.Take() {
 			w.Pos = instr.Pos
 			visit(w, instr)
 		}
 	}
 	f.Blocks = slices.Concat(w.parts...)
-	f.Rewire(w.heirs)
+	f.Rewire(w.splitFrom)
 }
 
 // newBlock returns a block that start must place.
 func (w *rewriter) newBlock(name string) *ir.Block {
 	b := w.f.NewBlock(name)
-	w.heirs[b] = w.original
+	w.splitFrom[b] = w.original
 	return b
 }
 
 // start places a block and goes on in it.
 func (w *rewriter) start(b *ir.Block) {
-	w.Block, w.parts[w.original.Num] = b, append(w.parts[w.original.Num], b)
+	w.parts[w.original.Num] = append(w.parts[w.original.Num], b)
+	w.Block = b
 }
 
-// unwindTo gives the instruction that was just appended an edge to a handler, if there is one.
+// unwindTo gives the instruction that was just appended an edge to a handler, if there is one. Such
+// an instruction ends its block, so the rewriter goes on in a new one.
 func (w *rewriter) unwindTo(handler *ir.Block) {
-	if last := w.Block.Last(); handler != nil {
-		next := w.newBlock(okName(last))
-		last.Targets = []*ir.Block{next, handler}
-		w.start(next)
+	if handler == nil {
+		return
+	}
+	last := w.Block.Last()
+	next := w.newBlock(okName(last))
+	last.Targets = []*ir.Block{next, handler}
+	w.start(next)
+}
+
+// skip leaves an instruction out. If it ended its block, a jump to its normal successor does so now.
+func (w *rewriter) skip(instr *ir.Instr) {
+	if len(instr.Targets) > 0 {
+		w.Goto(ir.OpJump, instr.Targets[0])
 	}
 }
 
@@ -67,14 +82,17 @@ func okName(instr *ir.Instr) string {
 
 // dropUnwindEdge follows a block's last instruction, which no longer throws, with a plain jump.
 func dropUnwindEdge(b *ir.Block) {
-	if last := b.Last(); len(last.Targets) > 0 {
-		builder := ir.Builder{Block: b}
-		builder.Goto(ir.OpJump, last.Targets[0])
-		last.Targets = nil
+	last := b.Last()
+	if len(last.Targets) == 0 {
+		return
 	}
+	builder := ir.Builder{Block: b}
+	builder.Goto(ir.OpJump, last.Targets[0])
+	last.Targets = nil
 }
 
 // afterPad returns the index of the first instruction of a block after its phis and its pad op.
+// Those must open the block, so this is the earliest place for anything new.
 func afterPad(b *ir.Block) int {
 	if b.Pad() != nil {
 		return len(b.Phis()) + 1
@@ -82,9 +100,24 @@ func afterPad(b *ir.Block) int {
 	return len(b.Phis())
 }
 
-// skip leaves an instruction out, but not the way to what came after it.
-func (w *rewriter) skip(instr *ir.Instr) {
-	if len(instr.Targets) > 0 {
-		w.Goto(ir.OpJump, instr.Targets[0])
+// removeLast takes a block's last instruction out, and returns a builder for what takes its place.
+func removeLast(b *ir.Block) *ir.Builder {
+	last := b.Last()
+	b.Instrs = b.Instrs[:len(b.Instrs)-1]
+	return &ir.Builder{Block: b, Pos: last.Pos}
+}
+
+// removeInstrs removes the instructions of a flat function that unwanted accepts.
+func removeInstrs(f *ir.Func, unwanted func(*ir.Instr) bool) {
+	for _, b := range f.Blocks {
+		b.Instrs = slices.DeleteFunc(b.Instrs, unwanted)
 	}
+}
+
+func lastArg(instr *ir.Instr) *ir.Instr { return instr.Args[len(instr.Args)-1] }
+
+// addIncoming gives a phi an operand for the edge from pred.
+func addIncoming(phi *ir.Instr, pred *ir.Block, value *ir.Instr) {
+	phi.From = append(phi.From, pred)
+	phi.Args = append(phi.Args, value)
 }

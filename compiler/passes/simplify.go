@@ -8,15 +8,15 @@ import "unwind/compiler/ir"
 //	branch %n -> loop.exit, loop.body  =>
 //	loop.exit: jump -> loop.end
 //
-// Each step can open the way for another, so they repeat until none has anything to do.
+// Each step can open the way for another, so they repeat until none has anything to do: a fixed
+// point. No step undoes the work of another, so that point is reached.
 func Simplify(r *Run) {
 	r.each(func(f *ir.Func) {
 		for changed := true; changed; {
 			changed = false
 			for _, step := range simplifications {
-				if step.apply(f) {
-					changed = true
-				}
+				stepChanged := step.apply(f)
+				changed = changed || stepChanged
 			}
 		}
 	})

@@ -7,31 +7,45 @@ import (
 )
 
 // removeDeadCode keeps what has an effect, and what that needs.
+//
+// It marks and sweeps, where it might have counted uses. The phi and the step of a counter that
+// nothing reads use each other, so their counts would never fall to zero.
 func removeDeadCode(f *ir.Func) bool {
 	f.Renumber()
-	needed := make([]bool, f.NumInstrs)
+	live := make([]bool, f.NumInstrs)
 	var work []*ir.Instr
+	mark := func(instr *ir.Instr) {
+		if !instr.IsConstant() && !live[instr.Num] {
+			live[instr.Num] = true
+			work = append(work, instr)
+		}
+	}
 	for instr := range f.AllInstrs() {
-		readsBuiltin := instr.Op == ir.OpBuiltin || mathMember(instr) != ""
-		if !instr.Op.Is(ir.Removable) && (!readsBuiltin || instr.MayThrow()) {
-			needed[instr.Num], work = true, append(work, instr)
+		if hasEffect(instr) {
+			mark(instr)
 		}
 	}
 	for len(work) > 0 {
 		instr := work[len(work)-1]
 		work = work[:len(work)-1]
 		for _, arg := range instr.Args {
-			if !arg.IsConstant() && !needed[arg.Num] {
-				needed[arg.Num], work = true, append(work, arg)
-			}
+			mark(arg)
 		}
 	}
-	if !slices.Contains(needed[len(f.Params):], false) {
+
+	// The parameters have the first numbers. They stay, used or not.
+	if !slices.Contains(live[len(f.Params):], false) {
 		return false
 	}
-	for _, b := range f.Blocks {
-		b.Instrs = slices.DeleteFunc(b.Instrs, func(instr *ir.Instr) bool { return !needed[instr.Num] })
-	}
+	removeInstrs(f, func(instr *ir.Instr) bool { return !live[instr.Num] })
 	f.Renumber()
 	return true
+}
+
+// hasEffect reports whether an instruction must run even if nothing uses its result.
+func hasEffect(instr *ir.Instr) bool {
+	if instr.Op == ir.OpBuiltin || mathMember(instr) != "" {
+		return instr.MayThrow() // if it cannot, types has shown that it reads a plain property
+	}
+	return !instr.Op.Is(ir.Removable)
 }

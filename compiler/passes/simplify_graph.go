@@ -7,135 +7,44 @@ import (
 	"unwind/compiler/ir"
 )
 
-// The steps of Simplify that change the graph. Each leaves the function pruned and numbered.
+// This file has the steps of Simplify that change the graph. Each leaves the function pruned and
+// numbered, which the next relies on.
 
-func becomeJump(instr *ir.Instr, target *ir.Block) {
-	instr.Become(ir.OpJump)
-	instr.Targets = []*ir.Block{target}
-}
-
-func pruneIf(f *ir.Func, changed bool) bool {
+// threadBranches is jump threading. It undoes the temporary of a && b: where a block only branches
+// on its phi, a predecessor that gives the phi a constant goes straight to the right target.
+//
+//	left: branch %a -> right, join                      left: branch %a -> right, else
+//	join: %t = phi [i1 false, left], [%b, right]   =>   join: %t = phi [%b, right]
+//	      branch %t -> then, else                             branch %t -> then, else
+func threadBranches(f *ir.Func) bool {
+	uses := countUsesOfPhis(f)
+	changed := false
+	for _, b := range f.Blocks {
+		phi, branch := b.Instrs[0], b.Last()
+		onlyBranchesOnPhi := len(b.Instrs) == 2 && phi.Op == ir.OpPhi && branch.Op == ir.OpBranch && branch.Args[0] == phi
+		// Any other use of the phi would have no value on the path that goes round it. And to go round
+		// a loop's header would give the loop a second entry, or thread it for ever.
+		if !onlyBranchesOnPhi || uses[phi.Num] != 1 || hasBackEdge(b) {
+			continue
+		}
+		for n, pred := range phi.From {
+			if phi.Args[n].Op != ir.OpConst {
+				continue
+			}
+			target := targetFor(branch, phi.Args[n])
+			if canBypass(pred, b, target) {
+				bypass(pred, b, target)
+				changed = true
+			}
+		}
+	}
 	if changed {
 		f.Prune()
 	}
 	return changed
 }
 
-// foldBranch removes the edges of an instruction that cannot be taken, and a `not` before a branch.
-func foldBranch(instr *ir.Instr) bool {
-	switch {
-	case instr.Op == ir.OpSwitch:
-		return foldSwitch(instr)
-	case instr.Op != ir.OpBranch:
-		return false
-	case instr.Args[0].IsConstant():
-		becomeJump(instr, instr.Targets[1-instr.Args[0].Bits])
-		return true
-	case instr.Args[0].Op == ir.OpNot:
-		instr.Args[0] = instr.Args[0].Args[0]
-		slices.Reverse(instr.Targets)
-		return true
-	}
-	return false
-}
-
-// foldSwitch drops the cases that a constant, or a phi of constants, never has.
-func foldSwitch(instr *ir.Instr) bool {
-	values := instr.Args
-	if values[0].Op == ir.OpPhi {
-		values = values[0].Args
-	}
-	if slices.ContainsFunc(values, func(value *ir.Instr) bool { return !value.IsConstant() }) {
-		return false
-	}
-	taken := make([]bool, len(instr.Targets))
-	for _, value := range values {
-		taken[slices.Index(instr.Cases, int(value.Int()))+1] = true
-	}
-	var targets []*ir.Block
-	var cases []int
-	for n, target := range instr.Targets {
-		if taken[n] && len(targets) > 0 { // the first that is left becomes the default
-			cases = append(cases, instr.Cases[n-1])
-		}
-		if taken[n] {
-			targets = append(targets, target)
-		}
-	}
-	if len(targets) == 1 {
-		becomeJump(instr, targets[0])
-		return true
-	}
-	instr.Targets, instr.Cases = targets, cases
-	return slices.Contains(taken, false)
-}
-
-// mergeBlocks appends a block to its only predecessor, if that can go nowhere else.
-func mergeBlocks(f *ir.Func) bool {
-	heirs, merged := map[*ir.Block]*ir.Block{}, make([]bool, f.NumBlocks)
-	for _, b := range f.ReversePostorder() {
-		for !merged[b.Num] && b.Last().Op == ir.OpJump {
-			next := b.Succs()[0]
-			if len(next.Preds) > 1 || len(next.Phis()) > 0 {
-				break
-			}
-			if isFillerName(b.Name) && !isFillerName(next.Name) {
-				b.Name = next.Name
-			}
-			b.Instrs = b.Instrs[:len(b.Instrs)-1]
-			b.Append(next.Take()...)
-			heirs[b], merged[next.Num] = next, true
-		}
-	}
-	if len(heirs) > 0 {
-		f.Rewire(heirs)
-	}
-	return len(heirs) > 0
-}
-
-// isFillerName reports whether a block's name says only what came before it.
-func isFillerName(name string) bool {
-	return strings.HasSuffix(ir.Stem(name), ".ok") || strings.HasSuffix(ir.Stem(name), ".end")
-}
-
-// bypass sends the edge from pred to b straight on to b's successor, if the graph allows it.
-func bypass(pred, b, succ *ir.Block) bool {
-	last := pred.Last()
-	n := slices.Index(last.Targets, b)
-	switch {
-	case n < 0 || succ == b || last.Op != ir.OpJump && last.Op != ir.OpBranch && last.Op != ir.OpSwitch:
-		return false
-	case !slices.Contains(last.Targets, succ):
-		last.Targets[n], succ.Preds = succ, append(succ.Preds, pred)
-		for _, phi := range succ.Phis() {
-			phi.From, phi.Args = append(phi.From, pred), append(phi.Args, phi.Incoming(b))
-		}
-		return true
-	case last.Op == ir.OpBranch && len(succ.Phis()) == 0:
-		becomeJump(last, succ)
-		return true
-	}
-	return false
-}
-
-func skipEmptyBlocks(f *ir.Func) bool {
-	isEmpty := func(b *ir.Block) bool { return b.Instrs[0].Op == ir.OpJump }
-	changed := false
-	for _, b := range slices.Backward(f.Blocks) {
-		// An empty successor goes first. In a cycle of empty blocks, none does.
-		if !isEmpty(b) || isEmpty(b.Succs()[0]) {
-			continue
-		}
-		for _, pred := range b.Preds {
-			changed = bypass(pred, b, b.Succs()[0]) || changed
-		}
-	}
-	return pruneIf(f, changed)
-}
-
-// threadBranches undoes the temporary of a && b: where a block only branches on its phi, a
-// predecessor that gives it a constant goes straight to the right target.
-func threadBranches(f *ir.Func) bool {
+func countUsesOfPhis(f *ir.Func) []int {
 	uses := make([]int, f.NumInstrs)
 	for instr := range f.AllInstrs() {
 		for _, arg := range instr.Args {
@@ -144,18 +53,104 @@ func threadBranches(f *ir.Func) bool {
 			}
 		}
 	}
+	return uses
+}
+
+// hasBackEdge relies on the order of the listing, in which only the edge of a loop goes up.
+func hasBackEdge(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.Num >= b.Num })
+}
+
+// skipEmptyBlocks leads the edges into a block that only jumps straight to where it jumps.
+func skipEmptyBlocks(f *ir.Func) bool {
+	isEmpty := func(b *ir.Block) bool { return b.Instrs[0].Op == ir.OpJump }
 	changed := false
-	for _, b := range f.Blocks {
-		phi, branch := b.Instrs[0], b.Last()
-		if len(b.Instrs) != 2 || phi.Op != ir.OpPhi || branch.Op != ir.OpBranch || branch.Args[0] != phi || uses[phi.Num] != 1 {
+	// Of a chain of empty blocks the last goes first, so walking backwards removes it all at once. An
+	// empty loop has no last block, and stays.
+	for _, b := range slices.Backward(f.Blocks) {
+		if !isEmpty(b) || isEmpty(b.Succs()[0]) {
 			continue
 		}
-		for n, pred := range phi.From {
-			// Only forward, so that a loop is never entered in two places, nor threaded for ever.
-			if value := phi.Args[n]; value.Op == ir.OpConst && !slices.ContainsFunc(b.Preds, func(p *ir.Block) bool { return p.Num >= b.Num }) {
-				changed = bypass(pred, b, branch.Targets[1-value.Bits]) || changed
+		succ := b.Succs()[0]
+		for _, pred := range b.Preds {
+			if canBypass(pred, b, succ) {
+				bypass(pred, b, succ)
+				changed = true
 			}
 		}
 	}
-	return pruneIf(f, changed)
+	if changed {
+		f.Prune()
+	}
+	return changed
+}
+
+// canBypass reports whether the edge from pred to b can go straight on to b's successor.
+func canBypass(pred, b, succ *ir.Block) bool {
+	last := pred.Last()
+	// The normal successor of a call or of a suspension must have no other edge, so theirs stay.
+	isPlain := last.Op == ir.OpJump || last.Op == ir.OpBranch || last.Op == ir.OpSwitch
+	if !isPlain || succ == b || !slices.Contains(last.Targets, b) {
+		return false
+	}
+	// No block may have two edges to one place, as a phi could not tell them apart. A branch whose
+	// two ways differ in nothing can become a jump instead.
+	if slices.Contains(last.Targets, succ) {
+		return last.Op == ir.OpBranch && len(succ.Phis()) == 0
+	}
+	return true
+}
+
+func bypass(pred, b, succ *ir.Block) {
+	last := pred.Last()
+	if slices.Contains(last.Targets, succ) {
+		becomeJump(last, succ)
+		return
+	}
+	last.Targets[slices.Index(last.Targets, b)] = succ
+	succ.Preds = append(succ.Preds, pred)
+	for _, phi := range succ.Phis() {
+		addIncoming(phi, pred, phi.Incoming(b)) // the new edge brings what the way through b did
+	}
+}
+
+// mergeBlocks appends a block to its only predecessor, if that can go nowhere else.
+func mergeBlocks(f *ir.Func) bool {
+	endsAs := map[*ir.Block]*ir.Block{} // the block whose edges each has taken over, for the phis
+	absorbed := make([]bool, f.NumBlocks)
+	// In reverse postorder the head of a chain comes first, and absorbs all of it.
+	for _, b := range f.ReversePostorder() {
+		if absorbed[b.Num] {
+			continue
+		}
+		for canAbsorbSuccessor(b) {
+			next := b.Succs()[0]
+			if isFillerName(b.Name) && !isFillerName(next.Name) {
+				b.Name = next.Name
+			}
+			removeLast(b)
+			b.Append(next.Take()...)
+			endsAs[b] = next
+			absorbed[next.Num] = true
+		}
+	}
+	if len(endsAs) == 0 {
+		return false
+	}
+	f.Rewire(endsAs)
+	return true
+}
+
+// canAbsorbSuccessor leaves a block with phis for later. They are trivial, and so will go.
+func canAbsorbSuccessor(b *ir.Block) bool {
+	if b.Last().Op != ir.OpJump {
+		return false
+	}
+	next := b.Succs()[0]
+	return len(next.Preds) == 1 && len(next.Phis()) == 0
+}
+
+// isFillerName reports whether a block's name says only what came before it.
+func isFillerName(name string) bool {
+	return strings.HasSuffix(ir.Stem(name), ".ok") || strings.HasSuffix(ir.Stem(name), ".end")
 }

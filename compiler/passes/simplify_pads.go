@@ -8,60 +8,95 @@ import (
 )
 
 // mergePads makes one of landing pads that do the same, and removes those that only throw again.
+//
+//	call %f -> ok unwind pad
+//	pad: %e = catch              =>    call %f
+//	     throw %e again
 func mergePads(f *ir.Func) bool {
-	first, changed := map[string]*ir.Block{}, false
+	firstWith := map[string]*ir.Block{} // by fingerprint
+	changed := false
 	for _, pad := range f.Blocks {
 		if pad.Instrs[0].Op != ir.OpCatch {
+			continue // it is no pad, or its phis make it depend on the edge taken
+		}
+		if onlyRethrows(pad) {
+			removeEdgesTo(pad)
+			changed = true
 			continue
 		}
-		var replacement *ir.Block
-		if last := pad.Last(); len(pad.Instrs) > 2 || !last.Has(ir.Rethrow) || last.Args[0] != pad.Instrs[0] || last.Handler() != nil {
-			key, ok := describePad(pad)
-			if replacement = first[key]; !ok || replacement == nil {
-				first[key] = pad
-				continue
-			}
+		if !keepsItsValues(pad) {
+			continue
 		}
-		for _, pred := range pad.Preds {
-			switch last := pred.Last(); {
-			case replacement != nil:
-				last.Targets[len(last.Targets)-1] = replacement
-			case last.Op.Is(ir.Terminator):
-				last.Targets = nil
-			default:
-				dropUnwindEdge(pred)
-			}
+		key := fingerprint(pad)
+		if twin := firstWith[key]; twin != nil {
+			redirectEdges(pad, twin)
+			changed = true
+		} else {
+			firstWith[key] = pad
 		}
-		changed = true
 	}
-	return pruneIf(f, changed)
+	if changed {
+		f.Prune()
+	}
+	return changed
 }
 
-// describePad returns a text that is the same for pads that do the same. A pad that gives a value
-// to another block has none: each of its successors must be a join that has no phis.
-func describePad(pad *ir.Block) (string, bool) {
-	var text strings.Builder
+// onlyRethrows reports whether a pad does just what would happen if there were no handler.
+func onlyRethrows(pad *ir.Block) bool {
+	caught, last := pad.Instrs[0], pad.Last()
+	return len(pad.Instrs) == 2 && last.Has(ir.Rethrow) && last.Args[0] == caught && last.Handler() == nil
+}
+
+func removeEdgesTo(pad *ir.Block) {
+	for _, pred := range pad.Preds {
+		if pred.Last().Op.Is(ir.Terminator) {
+			pred.Last().Targets = nil // a throw, which has no other edge
+		} else {
+			dropUnwindEdge(pred)
+		}
+	}
+}
+
+func redirectEdges(pad, twin *ir.Block) {
+	for _, pred := range pad.Preds {
+		targets := pred.Last().Targets
+		targets[len(targets)-1] = twin // the unwind edge is the last
+	}
+}
+
+// keepsItsValues reports whether no other block can use a value of the pad, so that the pad can go.
+// That is so if each successor is a join with no phis, which the pad does not dominate.
+func keepsItsValues(pad *ir.Block) bool {
 	for _, succ := range pad.Succs() {
 		if len(succ.Preds) < 2 || len(succ.Phis()) > 0 {
-			return "", false
+			return false
 		}
+	}
+	return true
+}
+
+// fingerprint returns a text that is the same for two pads just if they do the same.
+func fingerprint(pad *ir.Block) string {
+	var text strings.Builder
+	for _, succ := range pad.Succs() {
 		fmt.Fprint(&text, succ.Num, ";")
 	}
 	for _, instr := range pad.Instrs {
-		fmt.Fprintf(&text, "\n%d %d %d %d %p %p %p %q %v:", instr.Op, instr.Type, instr.Flags, instr.Index, instr.Func, instr.Layout, instr.Field, instr.Text, instr.Cases)
-		if instr.MayThrow() && !instr.Has(ir.Rethrow) { // the line of a throw is seen
+		fmt.Fprintf(&text, "\n%d %d %d %d %p %p %p %q %v:",
+			instr.Op, instr.Type, instr.Flags, instr.Index, instr.Func, instr.Layout, instr.Field, instr.Text, instr.Cases)
+		if instr.MayThrow() && !instr.Has(ir.Rethrow) { // an uncaught exception prints its line
 			fmt.Fprint(&text, instr.Pos.Line)
 		}
 		for _, arg := range instr.Args {
 			switch {
 			case arg.IsConstant():
 				fmt.Fprint(&text, " ", arg.Ref())
-			case arg.Block == pad:
+			case arg.Block == pad: // each pad has its own, so they are compared by their place in it
 				fmt.Fprint(&text, " own ", arg.Num-pad.Instrs[0].Num)
 			default:
 				fmt.Fprint(&text, " outer ", arg.Num)
 			}
 		}
 	}
-	return text.String(), true
+	return text.String()
 }

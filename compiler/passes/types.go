@@ -21,7 +21,7 @@ func Types(r *Run) {
 func TypesSteps() []Step {
 	return []Step{
 		{"direct", "Follows closures through variables, and calls directly each function whose callers are all known.", "types_direct.go", directStep},
-		{"builtins", "Uses the built-ins that the program cannot have changed: Math.sqrt becomes an instruction.", "types_builtins.go", builtinsStep},
+		{"builtins", "Uses the built-ins that the program cannot have changed: Math.sqrt becomes an instruction, and a swap needs no array.", "types_builtins.go", builtinsStep},
 		{"infer", "Works out what each value can be, and says so in a comment on its line.", "types_infer.go", inferStep},
 		{"unbox", "Gives each value the smallest type that holds it, and picks machine instructions for those types.", "types_unbox.go", unboxStep},
 	}

@@ -8,6 +8,7 @@ import (
 )
 
 // kinds is a set of the things that a value can be. It is empty for a value that is never made.
+// These sets are the lattice of the inference, and their union is its join.
 type kinds uint16
 
 const (
@@ -19,8 +20,8 @@ const (
 	kindString
 	kindSymbol
 	kindObject
-	kindHole
-	kindCell
+	kindHole // a variable before its declaration has run
+	kindCell // something of the compiler's own, such as an environment
 
 	kindNumber    = kindInt32 | kindDouble
 	kindNullish   = kindUndefined | kindNull
@@ -28,9 +29,15 @@ const (
 	kindAny       = kindCell<<1 - 1
 )
 
-// only reports whether the value is made, and is always among the given kinds. A hole does not
-// count, as a check has thrown before any operator could see one.
-func (k kinds) only(allowed kinds) bool { return k&^kindHole != 0 && k&^(allowed|kindHole) == 0 }
+// includes reports whether the set has all of the others.
+func (k kinds) includes(others kinds) bool { return k&others == others }
+
+// isMade reports whether an operator can ever be given the value. A hole does not count, as a check
+// has thrown before any operator could see one.
+func (k kinds) isMade() bool { return k&^kindHole != 0 }
+
+// only reports whether the value is made, and is always among the given kinds.
+func (k kinds) only(allowed kinds) bool { return k.isMade() && (allowed | kindHole).includes(k) }
 
 // repr returns the smallest type that holds all of the kinds.
 func (k kinds) repr() ir.Type {
@@ -39,7 +46,7 @@ func (k kinds) repr() ir.Type {
 		return ir.I32
 	case k == kindBoolean:
 		return ir.I1
-	case k != 0 && k&^kindNumber == 0:
+	case k != 0 && kindNumber.includes(k):
 		return ir.F64
 	}
 	return ir.Value

@@ -48,7 +48,7 @@ func (k kinds) String() string {
 	}
 	var names []string
 	for _, named := range kindNames {
-		if k&named.kinds == named.kinds {
+		if k.includes(named.kinds) {
 			names = append(names, named.name)
 			k &^= named.kinds
 		}
