@@ -102,8 +102,7 @@ func (v variant) llcFlags(opt int) []string {
 		return flags
 	}
 	// With -mattr alone catches vanish silently, and wazero rejects the legacy instructions.
-	enable := map[string]string{ir.EHTable: "-wasm-enable-eh", ir.EHSjLj: "-wasm-enable-sjlj"}[v.eh]
-	return append(flags, "-exception-model=wasm", enable, "-wasm-use-legacy-eh=false")
+	return append(flags, "-exception-model=wasm", llvm.WasmExceptionFlag(v.eh), "-wasm-use-legacy-eh=false")
 }
 
 // fileType is a kind of output of llc.

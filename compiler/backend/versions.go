@@ -1,10 +1,8 @@
 package backend
 
 import (
-	"cmp"
 	"regexp"
 
-	"unwind/compiler/ir"
 	"unwind/compiler/llvm"
 	"unwind/compiler/toolchain"
 )
@@ -32,7 +30,7 @@ func (v variant) wasmFeatures() (flags []string) {
 }
 
 func (v variant) usesWasmExceptions() bool {
-	return v.target == toolchain.Wasm && cmp.Or(v.eh, ir.EHCheck) != ir.EHCheck
+	return v.target == toolchain.Wasm && llvm.WasmExceptionFlag(v.eh) != ""
 }
 
 // supported returns a *toolchain.MissingError if this machine's llc is too old for the variant.

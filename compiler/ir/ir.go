@@ -205,9 +205,10 @@ const (
 	CannotThrow Flags = 1 << iota // the op can throw, but this instruction cannot
 	Suspends                      // a call of a function that suspends its task
 	Rethrow                       // a throw that passes an exception on, and keeps its line
+	Cleanup                       // a landing pad that passes its exception on, so the unwinder's search goes past it
 )
 
-var flagNames = [...]string{"nothrow", "suspends", "again"}
+var flagNames = [...]string{"nothrow", "suspends", "again", "cleanup"}
 
 // Has reports whether the instruction has the flag.
 func (i *Instr) Has(flag Flags) bool { return i.Flags&flag != 0 }

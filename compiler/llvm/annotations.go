@@ -116,14 +116,7 @@ func (fe *funcEmitter) locate(pos ir.Pos) {
 	if fe.scope == nil {
 		return
 	}
-	location := &metadata.Attachment{Name: "dbg", Node: &metadata.DILocation{
-		MetadataID: -1, Line: int64(max(pos.Line, 0)), Column: int64(min(max(pos.Column, 0), maxColumn)), Scope: fe.scope,
-	}}
-	// Every instruction embeds its metadata, but llir has no interface that sets it.
-	attach := func(instruction any) {
-		field := reflect.ValueOf(instruction).Elem().FieldByName("Metadata").Addr().Interface().(*ll.Metadata)
-		*field = append(*field, location)
-	}
+	attach := fe.attacher(pos)
 	for _, b := range fe.unlocated {
 		for _, inst := range b.Insts[fe.located:] {
 			attach(inst)
@@ -135,5 +128,29 @@ func (fe *funcEmitter) locate(pos ir.Pos) {
 	fe.unlocated = nil
 	if fe.b.Term == nil {
 		fe.unlocated, fe.located = []*ll.Block{fe.b}, len(fe.b.Insts)
+	}
+}
+
+// locateBlock gives a position to a whole block that was made on the side.
+func (fe *funcEmitter) locateBlock(b *ll.Block, pos ir.Pos) {
+	if fe.scope == nil {
+		return
+	}
+	attach := fe.attacher(pos)
+	for _, inst := range b.Insts {
+		attach(inst)
+	}
+	attach(b.Term)
+}
+
+// attacher returns a function that gives an instruction or a terminator a position.
+func (fe *funcEmitter) attacher(pos ir.Pos) func(instruction any) {
+	location := &metadata.Attachment{Name: "dbg", Node: &metadata.DILocation{
+		MetadataID: -1, Line: int64(max(pos.Line, 0)), Column: int64(min(max(pos.Column, 0), maxColumn)), Scope: fe.scope,
+	}}
+	// Every instruction embeds its metadata, but llir has no interface that sets it.
+	return func(instruction any) {
+		field := reflect.ValueOf(instruction).Elem().FieldByName("Metadata").Addr().Interface().(*ll.Metadata)
+		*field = append(*field, location)
 	}
 }

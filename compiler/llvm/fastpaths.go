@@ -282,7 +282,7 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	join := func(fast, slow value.Value) value.Value {
 		return done.NewPhi(ll.NewIncoming(fast, tried), ll.NewIncoming(slow, fe.b))
 	}
-	if fe.strategy() == ir.EHCheck && instr.MayThrow() {
+	if fe.how.returns && instr.MayThrow() {
 		fe.threw = join(constant.False, fe.pending())
 	}
 	var result value.Value

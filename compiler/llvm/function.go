@@ -34,6 +34,7 @@ type funcEmitter struct {
 	stack     value.Value // the stack word past this frame; in a program, with no line
 	stackHome value.Value // see saveStack
 	jumps     jumpState
+	pads      padState
 	loops     loopState
 	inlinable bool // a function of the runtime that may be copied into programs
 	roots     lateRoots
@@ -145,7 +146,9 @@ func (fe *funcEmitter) prologue() {
 	for _, slot := range f.Slots {
 		fe.slots = append(fe.slots, fe.named(fe.b.NewAlloca(llvmType(slot.Type)), slot.Name))
 	}
-	fe.prepareJumps()
+	if fe.how.prepare != nil {
+		fe.how.prepare(fe)
+	}
 	fe.prepareRoots()
 
 	fe.stack = params[0]
@@ -188,7 +191,7 @@ func (fe *funcEmitter) checkDepth() {
 	fe.moveTo(tooDeep)
 	// The frame's roots are not written yet, so the collector must not see them.
 	fe.b.NewCall(fe.runtimeFunc(image.StackOverflow, 0), fe.fn.Params[0])
-	if fe.strategy() == ir.EHCheck {
+	if fe.how.returns {
 		fe.returnZero()
 	} else {
 		fe.b.NewUnreachable()

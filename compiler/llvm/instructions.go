@@ -51,11 +51,11 @@ func (fe *funcEmitter) call(instr *ir.Instr, callee value.Value, operands []*ir.
 		fe.writeRoots()
 	}
 	args := append([]value.Value{fe.stackFor(instr)}, fe.valuesOf(operands)...)
-	if instr.Handler() == nil || fe.wasm() || fe.strategy() != ir.EHTable {
+	if instr.Handler() == nil || !fe.how.invokes {
 		fe.finishCall(instr, fe.callInPlace(instr, callee, args))
 		return
 	}
-	invoke := ll.NewInvoke(callee, args, fe.blocks[instr.Targets[0].Num], fe.edge(instr.Handler()))
+	invoke := ll.NewInvoke(callee, args, fe.blocks[instr.Targets[0].Num], fe.unwindEdge(instr.Handler()))
 	if instr.Type != ir.Void {
 		fe.set(instr, invoke)
 	}

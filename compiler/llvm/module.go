@@ -27,8 +27,11 @@ import (
 // The engine's own part of the address map.
 const (
 	armedAddress     = abi.EngineArea          // sjlj: the buffer that longjmp goes to
-	exceptionAddress = abi.EngineArea + 0x40   // table: the unwinder's exception object
+	exceptionAddress = abi.EngineArea + 0x40   // table: the exception object with which every throw starts
 	codeTable        = abi.EngineArea + 0x1000 // the function behind each code id
+
+	// table, on a native target: the exception objects of the cleanups that are running, up to abi.Args.
+	cleanupObjects = codeTable + 8*image.MaxCodes
 
 	// WasmDataStart is where wasm-ld puts its data and then its stack, which must end by abi.Args.
 	WasmDataStart = codeTable + 4*image.MaxCodes
@@ -63,6 +66,7 @@ type emitter struct {
 	source  *ir.Module
 	image   *image.Image
 	library *Library
+	how     mechanism
 
 	module   *ll.Module
 	funcs    map[*ir.Func]*ll.Func
@@ -85,7 +89,7 @@ func newEmitter(m *ir.Module, im *image.Image, library *Library, options Options
 	e := &emitter{
 		Options: options, source: m, image: im, library: library, module: ll.NewModule(),
 		funcs: map[*ir.Func]*ll.Func{}, declared: map[string]*ll.Func{}, wrappers: map[string]*ll.Func{},
-		used: map[string]bool{},
+		used: map[string]bool{}, how: mechanismOf(options.Target, m.Options.EH),
 	}
 	e.module.SourceFilename, e.module.TargetTriple = m.Filename, triples[options.Target]
 	e.annotate()
@@ -117,8 +121,6 @@ func (e *emitter) fail(format string, args ...any) {
 }
 
 func (e *emitter) wasm() bool { return e.Target == target.Wasm }
-
-func (e *emitter) strategy() string { return e.source.Options.EH }
 
 // Symbol returns the symbol of the program's function with the given name.
 func Symbol(name string) string { return programPrefix + escape(name) }
@@ -195,8 +197,7 @@ func (e *emitter) newFunc(symbol string, s Signature) *ll.Func {
 	}
 	fn := ll.NewFunc(symbol, llvmType(s.Result), params...)
 	fn.Preemption = enum.PreemptionDSOLocal
-	// On Wasm a longjmp is an exception too.
-	if s.NoThrow || e.strategy() == ir.EHCheck || e.strategy() == ir.EHSjLj && !e.wasm() {
+	if s.NoThrow || !e.how.unwinds {
 		fn.FuncAttrs = append(fn.FuncAttrs, enum.FuncAttrNoUnwind)
 	}
 	if s.Cold {
@@ -207,7 +208,7 @@ func (e *emitter) newFunc(symbol string, s Signature) *ll.Func {
 
 func (e *emitter) define(f *ir.Func, symbol string) *ll.Func {
 	fn := e.newFunc(symbol, signatureOf(f))
-	if e.strategy() == ir.EHTable && !e.wasm() {
+	if e.how.tables {
 		fn.FuncAttrs = append(fn.FuncAttrs, enum.FuncAttrUwtable)
 	}
 	e.funcs[f] = fn

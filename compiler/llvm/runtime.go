@@ -1,21 +1,17 @@
 package llvm
 
 import (
-	"embed"
 	"fmt"
 	"slices"
 	"strings"
-	"text/template"
 
 	ll "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 
-	"unwind/compiler/abi"
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
-	targets "unwind/internal/target"
 )
 
 // Library is what a program's module needs to know of the runtime's.
@@ -211,41 +207,4 @@ func (e *emitter) loader(snapshot []image.Segment) {
 	}
 	e.installCodes(b)
 	b.NewRet(nil)
-}
-
-//go:embed support/*.ll
-var supportFiles embed.FS
-
-// nativeStackSize leaves tens of kilobytes for each level of depth. Only what is touched costs memory.
-const nativeStackSize = 512 << 20
-
-// Support returns the LLVM IR of the support code for a target and a strategy.
-func Support(target, eh string) (string, error) {
-	name := "native.ll"
-	if target == targets.Wasm {
-		name = "wasm.ll"
-	}
-	source, err := template.ParseFS(supportFiles, "support/"+name)
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	err = source.Execute(&text, map[string]any{
-		"Triple": triples[target], "Target": target, "EH": eh,
-		"MemoryStart": image.MemoryStart, "MemoryEnd": image.MemoryEnd, "MemorySize": image.MemoryEnd - image.MemoryStart,
-		"StackSize": nativeStackSize, "ExitLimit": abi.ExitLimit,
-	})
-	return text.String(), err
-}
-
-// SupportExports returns the symbols of the Wasm support code that a program's module may refer to.
-func SupportExports(eh string) []string {
-	symbols := []string{"unwind.prepare", "unwind.exit", "unwind.write", "unwind.grow", HopExport, "__stack_pointer"}
-	switch eh {
-	case ir.EHTable:
-		return append(symbols, "__cpp_exception")
-	case ir.EHSjLj:
-		return append(symbols, "__c_longjmp", "__wasm_setjmp", "__wasm_setjmp_test", "__wasm_longjmp")
-	}
-	return symbols
 }

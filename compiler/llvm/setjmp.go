@@ -25,9 +25,6 @@ type jumpState struct {
 }
 
 func (fe *funcEmitter) prepareJumps() {
-	if fe.strategy() != ir.EHSjLj || fe.wasm() {
-		return
-	}
 	j := jumpState{buffers: map[int]value.Value{}, homes: map[*ir.Instr]value.Value{}, afterAJump: map[*ir.Block]bool{}}
 	var pads []*ir.Block
 	for _, b := range fe.f.Blocks {
@@ -147,7 +144,8 @@ func (fe *funcEmitter) arm(instr *ir.Instr) {
 	}
 }
 
-func (fe *funcEmitter) longjmp() {
+func (fe *funcEmitter) longjmp(*ir.Instr) {
 	args := []value.Value{fe.loadVolatile(fe.armed()), i32(1)}
 	fe.callExternal(fe.b, fe.jumpFunc("longjmp"), types.Void, args, enum.FuncAttrNoReturn)
+	fe.b.NewUnreachable()
 }

@@ -57,8 +57,8 @@ func TableEntries(m *ir.Module) int {
 	return entries + len(wrapped)
 }
 
-// callWrapped calls a function or a code pointer through its wrapper.
-func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value) value.Value {
+// callWrapped calls a function or a code pointer through its wrapper, and tests the flag.
+func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value, handler *ir.Block) value.Value {
 	name := "try.code"
 	direct, isDirect := callee.(*ll.Func)
 	if isDirect {
@@ -70,8 +70,32 @@ func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value) value
 		result := callee.Type().(*types.PointerType).ElemType.(*types.FuncType).RetType
 		fe.wrappers[name] = fe.wrapper(name, result, typesOf(args), direct)
 	}
-	return fe.b.NewCall(fe.wrappers[name], args...)
+	result, returned := fe.b.NewCall(fe.wrappers[name], args...), fe.newBlock("returned")
+	fe.rarely(fe.b.NewCondBr(fe.pending(), fe.edge(handler), returned), 0)
+	fe.moveTo(returned)
+	return result
 }
+
+// outOfFunction uses a way of throwing only where the exception leaves the function. Only a wrapper
+// may catch, and a throw to a handler of the same function needs none.
+func outOfFunction(throw func(*funcEmitter, *ir.Instr)) func(*funcEmitter, *ir.Instr) {
+	return func(fe *funcEmitter, instr *ir.Instr) {
+		if instr.Handler() != nil {
+			fe.b.NewBr(fe.edge(instr.Handler()))
+		} else {
+			throw(fe, instr)
+		}
+	}
+}
+
+// throwTag is Wasm's own throw, with the tag that C++ uses.
+func (fe *funcEmitter) throwTag(*ir.Instr) {
+	fe.callExternal(fe.b, "llvm.wasm.throw", types.Void, []value.Value{i32(0), fe.fixed(exceptionAddress, types.I8)})
+	fe.b.NewUnreachable()
+}
+
+// catcher fills in the body of a wrapper, with a call and the two blocks where that can go on.
+type catcher func(e *emitter, fn *ll.Func, callee value.Value, args []value.Value) (returned value.Value, normal, caught *ll.Block)
 
 // wrapper defines a wrapper. With no direct callee, its last parameter is the one to call.
 func (e *emitter) wrapper(name string, result types.Type, paramTypes []types.Type, direct *ll.Func) *ll.Func {
@@ -98,11 +122,7 @@ func (e *emitter) wrapper(name string, result types.Type, paramTypes []types.Typ
 	e.callExternal(before, hopSymbol, types.Void, []value.Value{inner},
 		ll.AttrPair{Key: "wasm-import-module", Value: HopModule}, ll.AttrPair{Key: "wasm-import-name", Value: HopImport})
 
-	catch := e.catchWithTable
-	if e.strategy() == ir.EHSjLj {
-		catch = e.catchWithSetjmp
-	}
-	returned, normal, caught := catch(inner, callee, args)
+	returned, normal, caught := e.how.catch(e, inner, callee, args)
 	if result == types.Void {
 		before.NewRet(nil)
 	} else {
@@ -117,7 +137,7 @@ func (e *emitter) wrapper(name string, result types.Type, paramTypes []types.Typ
 
 // defineHop gives a self-contained module the hop that it would otherwise import.
 func (e *emitter) defineHop() {
-	if !e.wasm() || e.OmitData || e.strategy() == ir.EHCheck {
+	if e.how.catch == nil || e.OmitData {
 		return
 	}
 	delete(e.declared, hopSymbol)
