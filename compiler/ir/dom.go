@@ -53,7 +53,8 @@ func NewDomTree(f *Func) *DomTree {
 	index := slices.Repeat([]int{-1}, f.NumBlocks)
 	f.depthFirst(func(b, from *Block) {
 		index[b.Num] = len(order)
-		order, parent = append(order, b), append(parent, 0)
+		order = append(order, b)
+		parent = append(parent, 0)
 		if from != nil {
 			parent[index[b.Num]] = index[from.Num]
 		}

@@ -134,7 +134,9 @@ func Resolve(replacements map[*Instr]*Instr, value *Instr) *Instr {
 		end = next
 	}
 	for value != end {
-		value, replacements[value] = replacements[value], end
+		next := replacements[value]
+		replacements[value] = end
+		value = next
 	}
 	return end
 }
@@ -144,8 +146,8 @@ func Resolve(replacements map[*Instr]*Instr, value *Instr) *Instr {
 func (f *Func) Prune() { f.Rewire(nil) }
 
 // Rewire is Prune for a pass that has split or merged blocks. A phi that has no operand for a
-// predecessor gives it the operand of the block that heirs names for it.
-func (f *Func) Rewire(heirs map[*Block]*Block) {
+// predecessor gives it the operand of the block that standsFor names for it.
+func (f *Func) Rewire(standsFor map[*Block]*Block) {
 	f.Renumber()
 	if order := f.ReversePostorder(); len(order) < len(f.Blocks) {
 		reached := make([]bool, f.NumBlocks)
@@ -157,22 +159,28 @@ func (f *Func) Rewire(heirs map[*Block]*Block) {
 	}
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis() {
-			if slices.Equal(phi.From, b.Preds) {
-				continue
+			if !slices.Equal(phi.From, b.Preds) {
+				phi.matchPreds(standsFor)
 			}
-			incoming := make(map[*Block]*Instr, len(phi.From))
-			for n, from := range phi.From {
-				incoming[from] = phi.Args[n]
-			}
-			phi.From, phi.Args = slices.Clone(b.Preds), make([]*Instr, len(b.Preds))
-			for n, pred := range b.Preds {
-				for incoming[pred] == nil && heirs[pred] != nil {
-					pred = heirs[pred]
-				}
-				if phi.Args[n] = incoming[pred]; phi.Args[n] == nil {
-					panic(&InternalError{phi, "a phi has no operand for the new edge from " + b.Preds[n].Name})
-				}
-			}
+		}
+	}
+}
+
+// matchPreds gives a phi one operand for each predecessor of its block, in their order.
+func (i *Instr) matchPreds(standsFor map[*Block]*Block) {
+	incoming := make(map[*Block]*Instr, len(i.From))
+	for n, from := range i.From {
+		incoming[from] = i.Args[n]
+	}
+	i.From = slices.Clone(i.Block.Preds)
+	i.Args = make([]*Instr, len(i.From))
+	for n, from := range i.From {
+		for incoming[from] == nil && standsFor[from] != nil {
+			from = standsFor[from]
+		}
+		i.Args[n] = incoming[from]
+		if i.Args[n] == nil {
+			panic(&InternalError{i, "a phi has no operand for the new edge from " + i.From[n].Name})
 		}
 	}
 }

@@ -61,7 +61,8 @@ func TestConstantsReadBack(t *testing.T) {
 		"ptr 8", "i1 false", "value undef", "value 0xfffffff400000010", `"a;\"b\" !1:1 \xed\xa0\x80 😀\n"`,
 	} {
 		s := scanner{lines: []string{text}}
-		if s.nextLine(); s.constant().Ref() != text {
+		s.nextLine()
+		if s.constant().Ref() != text {
 			t.Errorf("%s does not read back", text)
 		}
 	}

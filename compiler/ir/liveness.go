@@ -41,14 +41,16 @@ func NewLiveness(f *Func, track func(*Instr) bool) *Liveness {
 		if instr.Op == OpPhi {
 			for n, arg := range instr.Args {
 				if !arg.IsConstant() && track(arg) {
-					values[arg.Num], uses[arg.Num] = arg, append(uses[arg.Num], use{instr.From[n], true})
+					values[arg.Num] = arg
+					uses[arg.Num] = append(uses[arg.Num], use{instr.From[n], true})
 				}
 			}
 			continue
 		}
 		for arg := range instr.Uses() {
 			if (arg.Block != instr.Block || arg.Op == OpParam) && track(arg) {
-				values[arg.Num], uses[arg.Num] = arg, append(uses[arg.Num], use{instr.Block, false})
+				values[arg.Num] = arg
+				uses[arg.Num] = append(uses[arg.Num], use{instr.Block, false})
 			}
 		}
 	}
@@ -58,12 +60,17 @@ func NewLiveness(f *Func, track func(*Instr) bool) *Liveness {
 		for work := uses[num]; len(work) > 0; {
 			b, atEnd := work[len(work)-1].block, work[len(work)-1].atEnd
 			work = work[:len(work)-1]
-			if atEnd && !appendOnce(&live.Out[b.Num], value) {
+			if atEnd {
+				if endsWith(live.Out[b.Num], value) {
+					continue
+				}
+				live.Out[b.Num] = append(live.Out[b.Num], value)
+			}
+			isDefinedHere := b == value.Block && value.Op != OpParam
+			if isDefinedHere || endsWith(live.In[b.Num], value) {
 				continue
 			}
-			if b == value.Block && value.Op != OpParam || !appendOnce(&live.In[b.Num], value) {
-				continue
-			}
+			live.In[b.Num] = append(live.In[b.Num], value)
 			for _, pred := range b.Preds {
 				work = append(work, use{pred, true})
 			}
@@ -72,10 +79,6 @@ func NewLiveness(f *Func, track func(*Instr) bool) *Liveness {
 	return live
 }
 
-func appendOnce(list *[]*Instr, value *Instr) bool {
-	if n := len(*list); n > 0 && (*list)[n-1] == value {
-		return false
-	}
-	*list = append(*list, value)
-	return true
-}
+// endsWith says whether a list has the value already. One value is finished before the next is
+// begun, so only the last place need be looked at.
+func endsWith(list []*Instr, value *Instr) bool { return len(list) > 0 && list[len(list)-1] == value }

@@ -17,15 +17,7 @@ func newNamer(size int) *namer {
 	return &namer{taken: make(map[string]bool, size), next: map[string]int{}}
 }
 
-// claim takes exactly the given name, if it is free.
-func (n *namer) claim(name string) bool {
-	if n.taken[name] {
-		return false
-	}
-	n.taken[name] = true
-	return true
-}
-
+// fresh takes a free name that is like the hint.
 func (n *namer) fresh(hint string) string {
 	stem := Stem(strings.Map(func(r rune) rune {
 		if isNameRune(r) {
@@ -33,18 +25,16 @@ func (n *namer) fresh(hint string) string {
 		}
 		return '_'
 	}, hint))
+	name := stem
 	if stem != "" {
-		if n.claim(stem) {
-			return stem
-		}
 		stem += "."
 	}
-	for {
+	for name == "" || n.taken[name] {
 		n.next[stem]++
-		if name := stem + strconv.Itoa(n.next[stem]); n.claim(name) {
-			return name
-		}
+		name = stem + strconv.Itoa(n.next[stem])
 	}
+	n.taken[name] = true
+	return name
 }
 
 func isNameRune(r rune) bool {
@@ -71,12 +61,12 @@ func Stem(name string) string {
 func (m *Module) symbol(hint string) string {
 	if m.symbols == nil {
 		m.symbols = newNamer(len(m.Funcs))
-		m.symbols.claim(GlobalsName)
+		m.symbols.taken[GlobalsName] = true
 		for _, f := range m.Funcs {
-			m.symbols.claim(f.Name)
+			m.symbols.taken[f.Name] = true
 		}
 		for _, l := range m.Layouts {
-			m.symbols.claim(l.Name)
+			m.symbols.taken[l.Name] = true
 		}
 	}
 	return m.symbols.fresh(hint)
@@ -90,8 +80,10 @@ func settle(names []name) {
 	n := newNamer(len(names))
 	var rest []name
 	for _, each := range names {
-		if *each.current == "" || *each.current != *each.settled || !n.claim(*each.current) {
+		if *each.current == "" || *each.current != *each.settled || n.taken[*each.current] {
 			rest = append(rest, each)
+		} else {
+			n.taken[*each.current] = true
 		}
 	}
 	for _, each := range rest {

@@ -22,7 +22,8 @@ type Locations struct {
 // IsText reports whether text opens as IR does, after any comments.
 func IsText(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != ';' {
 			return strings.HasPrefix(line, magic+" ")
 		}
 	}
@@ -218,7 +219,8 @@ func (p *parser) parseLayout() {
 		if l.Name != GlobalsName {
 			return
 		}
-		if field.Init = DefaultInit(field.Type); p.accept("=") {
+		field.Init = DefaultInit(field.Type)
+		if p.accept("=") {
 			init := p.constant()
 			if init.Op != OpConst || init.Type.Repr() != field.Type.Repr() {
 				p.failAt(at, "%s must start as a constant %s that is no string", name, field.Type)
@@ -246,7 +248,8 @@ func (p *parser) parseFunc() {
 		param := p.defineValue()
 		param.Op = OpParam
 		p.expect(":")
-		if param.Type = p.typeName(); p.keyword("as") {
+		param.Type = p.typeName()
+		if p.keyword("as") {
 			param.Text = p.name("the annotation")
 		}
 		f.Params = append(f.Params, param)
@@ -298,7 +301,8 @@ func (p *parser) parseBlocks(depth int) []*Block {
 			b, name := p.blocks.define(p, "")
 			*b = Block{ID: p.module.nextID(), Name: name, settled: name, Func: p.f}
 			p.expect(":")
-			blocks, p.where.Blocks[b] = append(blocks, b), p.line
+			blocks = append(blocks, b)
+			p.where.Blocks[b] = p.line
 		case depth == 0 && p.keyword("slot"):
 			p.parseSlot()
 		case len(blocks) == 0:

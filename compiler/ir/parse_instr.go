@@ -9,7 +9,8 @@ func (p *parser) parseInstr(b *Block, depth int) {
 	p.keyword("invoke")
 	at, name := p.here(), p.name("an instruction")
 	op, known := OpNamed(name)
-	if instr.Op = op; !known || instr.IsConstant() || op == OpParam {
+	instr.Op = op
+	if !known || instr.IsConstant() || op == OpParam {
 		p.failAt(at, "there is no instruction %q", name)
 	}
 	p.parseImmediates(instr)
@@ -43,7 +44,8 @@ func (p *parser) parseResult() *Instr {
 	instr := p.defineValue()
 	if p.accept(":") {
 		at := p.here()
-		if instr.Type = p.typeName(); instr.Type == Void {
+		instr.Type = p.typeName()
+		if instr.Type == Void {
 			p.failAt(at, "a value cannot be void")
 		}
 	}
@@ -67,7 +69,8 @@ func (p *parser) parseImmediates(instr *Instr) {
 		layout := p.useLayout()
 		p.expect("[")
 		at, name := p.here(), p.name("a field")
-		if instr.Field = p.fields[[2]string{layout.Name, name}]; instr.Field == nil {
+		instr.Field = p.fields[[2]string{layout.Name, name}]
+		if instr.Field == nil {
 			p.failAt(at, "@%s has no field %s", layout.Name, name)
 		}
 		p.expect("]")
@@ -76,7 +79,8 @@ func (p *parser) parseImmediates(instr *Instr) {
 		at := p.here()
 		p.expect("$")
 		name := p.name("a slot")
-		if instr.Slot = p.slots[name]; instr.Slot == nil {
+		instr.Slot = p.slots[name]
+		if instr.Slot == nil {
 			p.failAt(at, "there is no slot $%s", name)
 		}
 	}

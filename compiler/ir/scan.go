@@ -38,7 +38,8 @@ func (s *scanner) nextLine() bool {
 
 // skip drops n bytes, and then any space and comment.
 func (s *scanner) skip(n int) {
-	if s.rest = strings.TrimLeft(s.rest[n:], " \t\r"); strings.HasPrefix(s.rest, ";") {
+	s.rest = strings.TrimLeft(s.rest[n:], " \t\r")
+	if strings.HasPrefix(s.rest, ";") {
 		s.rest = ""
 	}
 }

@@ -99,7 +99,8 @@ func replaceLiteralIterations(f *ir.Func) {
 		if !ok {
 			continue
 		}
-		gone[open], gone[open.Args[0]] = true, true
+		gone[open] = true
+		gone[open.Args[0]] = true
 		for step, element := range taken {
 			replacements[step] = element
 		}

@@ -159,7 +159,8 @@ func (c *checker) pathAvoiding(def, use *ir.Instr, at *ir.Block) []*ir.Block {
 		for n, succ := range b.Succs() {
 			defines := b == def.Block && (len(def.Targets) == 0 || n == 0)
 			if _, seen := cameFrom[succ]; !seen && !defines {
-				cameFrom[succ], queue = b, append(queue, succ)
+				cameFrom[succ] = b
+				queue = append(queue, succ)
 			}
 		}
 	}

@@ -52,7 +52,8 @@ type checker struct {
 }
 
 func (c *checker) report(p Problem, format string, args ...any) {
-	if c.count++; c.count > maxProblems {
+	c.count++
+	if c.count > maxProblems {
 		return
 	}
 	p.Message = fmt.Sprintf(format, args...)
@@ -71,7 +72,9 @@ func (c *checker) fail(use *ir.Instr, format string, args ...any) {
 
 // checkFunc goes from the checks that need nothing to those that rely on the earlier ones.
 func (c *checker) checkFunc(f *ir.Func) {
-	c.f, c.instrs, c.blocks = f, append(c.instrs[:0], f.Params...), c.blocks[:0]
+	c.f = f
+	c.instrs = append(c.instrs[:0], f.Params...)
+	c.blocks = c.blocks[:0]
 	for b := range f.AllBlocks() {
 		c.blocks = append(c.blocks, b)
 	}
@@ -84,7 +87,8 @@ func (c *checker) checkFunc(f *ir.Func) {
 	}
 	before := c.count
 	for _, check := range []func(){c.checkOwnership, c.checkInstrs, shape} {
-		if check(); c.count > before {
+		check()
+		if c.count > before {
 			return
 		}
 	}

@@ -129,42 +129,50 @@ func (m *machine) interpret(pc *instr, r registers) (uint64, error) {
 			*r.at(pc.a) = bit(float(*r.at(pc.b)) <= float(y))
 
 		case opLoad8:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*r.at(pc.a) = uint64(*(*uint8)(m.at(y)))
 		case opLoad16:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*r.at(pc.a) = uint64(*(*uint16)(m.at(y)))
 		case opLoad32:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*r.at(pc.a) = uint64(*(*uint32)(m.at(y)))
 		case opLoad64:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*r.at(pc.a) = *m.word(y)
 		case opStore8:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*(*uint8)(m.at(y)) = uint8(*r.at(pc.a))
 		case opStore16:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*(*uint16)(m.at(y)) = uint16(*r.at(pc.a))
 		case opStore32:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*(*uint32)(m.at(y)) = uint32(*r.at(pc.a))
 		case opStore64:
-			if y += uint64(uint32(*r.at(pc.b))); m.outside(y) {
+			y += uint64(uint32(*r.at(pc.b)))
+			if m.outside(y) {
 				return 0, m.badAddress(pc, r, y)
 			}
 			*m.word(y) = *r.at(pc.a)
@@ -217,7 +225,8 @@ func (m *machine) interpret(pc *instr, r registers) (uint64, error) {
 				goto jump
 			}
 		case opEnter:
-			if *r.at(wordReg) += y; *r.at(wordReg) >= image.TooDeep {
+			*r.at(wordReg) += y
+			if *r.at(wordReg) >= image.TooDeep {
 				goto jump
 			}
 		case opPoll:
@@ -229,7 +238,8 @@ func (m *machine) interpret(pc *instr, r registers) (uint64, error) {
 		case opCall, opCallCode:
 			n := uint64(pc.b)
 			if pc.op == opCallCode {
-				if n = *r.at(pc.b); n >= uint64(len(m.codes)) {
+				n = *r.at(pc.b)
+				if n >= uint64(len(m.codes)) {
 					return 0, m.trap(pc, r, "call of the unknown code id %d", n)
 				}
 				n = uint64(m.codes[n])

@@ -66,7 +66,8 @@ func (t *translator) liveRegisters() [][]reg {
 		}
 		for len(work) > 0 {
 			pc := work[len(work)-1]
-			if work = work[:len(work)-1]; visited[pc] == r {
+			work = work[:len(work)-1]
+			if visited[pc] == r {
 				continue
 			}
 			visited[pc] = r

@@ -55,10 +55,12 @@ var errCancelled = errors.New("cancelled")
 func newMachine(funcs []function, codes []int32, end uint32) (*machine, error) {
 	m := &machine{funcs: funcs, codes: codes, stdout: io.Discard, stderr: io.Discard, reasons: io.Discard}
 	var err error
-	if m.memory, err = image.Reserve(image.MemoryEnd + overhang); err != nil {
+	m.memory, err = image.Reserve(image.MemoryEnd + overhang)
+	if err != nil {
 		return nil, err
 	}
-	if m.stack, err = image.Reserve(stackBytes); err != nil {
+	m.stack, err = image.Reserve(stackBytes)
+	if err != nil {
 		m.memory.Free()
 		return nil, err
 	}

@@ -156,7 +156,8 @@ func (t *translator) exit(e exit, value operand) {
 		if g := c.guard; g != nil && !g.running {
 			n := slices.Index(g.exits, e)
 			if n < 0 {
-				n, g.exits = len(g.exits), append(g.exits, e)
+				n = len(g.exits)
+				g.exits = append(g.exits, e)
 			}
 			t.move(g.code, constant(exitCode(e, n)))
 			t.move(g.value, value)

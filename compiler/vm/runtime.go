@@ -60,7 +60,8 @@ func (rt *Runtime) takeSnapshot(im *image.Image) error {
 		if !ok {
 			return fmt.Errorf("the runtime has no function @%s", step.name)
 		}
-		if end, err = m.call(n, m.bottom, abi.ShadowStack, step.args...); err != nil {
+		end, err = m.call(n, m.bottom, abi.ShadowStack, step.args...)
+		if err != nil {
 			return fmt.Errorf("@%s: %w\n%s", step.name, err, &output)
 		}
 		if *m.pending() != 0 {
@@ -85,7 +86,8 @@ func segments(address uint32, memory []byte) []image.Segment {
 		if used && !open {
 			all = append(all, image.Segment{Address: address})
 		}
-		if open = used; open {
+		open = used
+		if open {
 			last := &all[len(all)-1]
 			last.Data = append(last.Data, chunk...)
 		}

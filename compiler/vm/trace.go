@@ -73,7 +73,8 @@ var errTraceFull = errors.New("the trace is full")
 func (rt *Runtime) Trace(ctx context.Context, module *ir.Module, maxSteps int) (*Trace, error) {
 	t := &tracer{runtime: rt, trace: &Trace{Limit: maxSteps}}
 	status, err := rt.run(ctx, module, Config{Stdout: &t.stdout, Stderr: &t.stderr}, t)
-	if t.trace.Truncated = errors.Is(err, errTraceFull); err != nil && !t.trace.Truncated {
+	t.trace.Truncated = errors.Is(err, errTraceFull)
+	if err != nil && !t.trace.Truncated {
 		return nil, err
 	}
 	t.trace.Status, t.trace.Stdout, t.trace.Stderr = status, t.stdout.String(), t.stderr.String()

@@ -142,7 +142,8 @@ func (t *translator) allocate() {
 	t.reserve(max(t.funcs[t.index[t.f]].params, 3))
 	t.allocateInstrs()
 	for n, param := range t.f.Params {
-		if t.regs[param.Num] = firstArg + reg(n); t.findsRoots || t.traced || !t.f.Is(ir.Direct) {
+		t.regs[param.Num] = firstArg + reg(n)
+		if t.findsRoots || t.traced || !t.f.Is(ir.Direct) {
 			t.regs[param.Num] = t.newReg(param.Type)
 		}
 	}
@@ -160,7 +161,8 @@ func (t *translator) allocateInstrs() {
 				t.uses[arg.Num]++
 			}
 		}
-		if t.regs[instr.Num] = t.discard; instr.Type != ir.Void && !t.isAlias(instr) {
+		t.regs[instr.Num] = t.discard
+		if instr.Type != ir.Void && !t.isAlias(instr) {
 			t.regs[instr.Num] = t.newReg(instr.Type)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -35,60 +34,6 @@ func mustCompile(t *testing.T, source Source, options Options) *Result {
 		t.Fatalf("%v %+v", r.Failure, r.Diagnostics)
 	}
 	return r
-}
-
-var directive = regexp.MustCompile(`(?m)^; (?:(next|never|count (\d+)): (.*)|after (\w+))$`)
-
-// A pass test is IR whose comments say what the next pass must make of it:
-//
-//	; next: TEXT       TEXT comes after what the last such line matched
-//	; never: TEXT      TEXT is nowhere
-//	; count N: TEXT    TEXT is there N times
-//	; after PASS       the lines that follow are about a later pass
-func TestPasses(t *testing.T) {
-	eachFile(t, "passes/*.uir", func(t *testing.T, source Source) {
-		r := mustCompile(t, source, Options{})
-		whole := ir.Print(r.Stages[1].Module)
-		rest, directives := whole, directive.FindAllStringSubmatch(r.Text, -1)
-		if len(directives) == 0 {
-			t.Fatal("the file checks nothing")
-		}
-		for _, d := range directives {
-			ok := true
-			switch count, _ := strconv.Atoi(d[2]); {
-			case d[4] != "":
-				whole = ir.Print(r.Stage(d[4]).Module)
-				rest = whole
-			case d[1] == "next":
-				_, rest, ok = strings.Cut(rest, d[3])
-			default:
-				ok = strings.Count(whole, d[3]) == count
-			}
-			if !ok {
-				t.Fatalf("%s\ndoes not hold in\n%s", d[0], whole)
-			}
-		}
-	})
-}
-
-// A verifier test has "; error: TEXT" on each line that must be refused, and on no other.
-func TestVerifier(t *testing.T) {
-	eachFile(t, "verifier/*.uir", func(t *testing.T, source Source) {
-		r := Compile(source, Options{})
-		if !r.Refused() || r.Failure != nil {
-			t.Fatalf("it was not refused: %v", r.Failure)
-		}
-		got := map[int]string{}
-		for _, d := range r.Diagnostics {
-			got[d.Line] += d.Message
-		}
-		for n, line := range strings.Split(r.Text, "\n") {
-			_, want, expected := strings.Cut(line, "; error: ")
-			if expected != (got[n+1] != "") || !strings.Contains(got[n+1], want) {
-				t.Errorf("line %d: got %q, want %q", n+1, got[n+1], want)
-			}
-		}
-	})
 }
 
 var numbers = regexp.MustCompile(`[.%]\d+| +`)
@@ -144,7 +89,7 @@ func firstChange(sound, faulty *Result) string {
 
 // FuzzIRInput checks that IR is either refused, or goes through every later pass.
 func FuzzIRInput(f *testing.F) {
-	paths, _ := filepath.Glob("../testdata/passes/*.uir")
+	paths, _ := filepath.Glob("passes/testdata/*.uir")
 	for _, path := range paths {
 		text, _ := os.ReadFile(path)
 		f.Add(text)
