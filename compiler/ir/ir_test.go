@@ -104,7 +104,7 @@ func TestTableRejectsAnotherFunctionsInstruction(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	paths, _ := filepath.Glob("../../testdata/*/*.uir")
+	paths, _ := filepath.Glob("../*/testdata/*.uir")
 	for _, path := range paths {
 		text, _ := os.ReadFile(path)
 		f.Add(string(text))
