@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -11,9 +12,12 @@ import (
 	"unwind/sandbox/confine"
 )
 
-// DescribeHost writes which tools were found and which engines can run, with advice on what is
-// missing. It reports whether every engine can run.
-func DescribeHost(w io.Writer) (complete bool) {
+// DescribeHost writes which tools were found and runs a small program on each engine, with advice on
+// what is missing. It reports whether every engine can run.
+func DescribeHost(w io.Writer) (complete bool) { return DescribeHostContext(context.Background(), w) }
+
+// DescribeHostContext is [DescribeHost], which gives up on the engines when the context ends.
+func DescribeHostContext(ctx context.Context, w io.Writer) (complete bool) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	toolsMissing := false
 	fmt.Fprintln(table, "Tools")
@@ -26,15 +30,17 @@ func DescribeHost(w io.Writer) (complete bool) {
 	}
 	fmt.Fprintf(table, "  confinement\t%s\n", verdict(confine.Available(), "Landlock and seccomp"))
 	fmt.Fprintf(table, "  runtime cache\t%s\n", backend.CacheDir())
+	table.Flush() // The engines can take a while, if their runtimes have to be built.
 
+	pool := NewPool(Config{Limits: DefaultLimits(), Workers: 1})
+	defer pool.Close()
 	complete = true
-	fmt.Fprintln(table, "\nEngines")
+	fmt.Fprintln(w, "\nEngines")
 	for _, target := range Targets() {
-		err := available(target, false)
+		err := pool.Probe(ctx, target)
 		complete = complete && err == nil
-		fmt.Fprintf(table, "  %s\t%s\n", target, verdict(err, "ready"))
+		fmt.Fprintf(w, "  %-8s %s\n", target, verdict(err, "ready"))
 	}
-	table.Flush()
 	if toolsMissing {
 		fmt.Fprintf(w, "\n%s\n", toolchain.Advice)
 	}

@@ -58,11 +58,11 @@ type Pool struct {
 	active sync.WaitGroup
 
 	preparing atomic.Pointer[process] // the worker that builds a runtime for a client that has left
+	started   atomic.Int64
 
-	mu      sync.Mutex
-	idle    []*process // the one used last is at the end, and goes next: its caches are warmest
-	busy    int
-	started int
+	mu   sync.Mutex
+	idle []*process // the one used last is at the end, and goes next: its caches are warmest
+	busy int
 }
 
 // Stats is a snapshot of a pool.
@@ -92,7 +92,7 @@ func (p *Pool) Limits() Limits { return p.config.Limits }
 func (p *Pool) Stats() Stats {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return Stats{Idle: len(p.idle), Busy: p.busy, Waiting: p.queue.length(), Started: p.started}
+	return Stats{Idle: len(p.idle), Busy: p.busy, Waiting: p.queue.length(), Started: int(p.started.Load())}
 }
 
 // Close ends every job and worker, and returns when they and their files are gone.
@@ -144,7 +144,12 @@ func (p *Pool) attempt(ctx context.Context, job *task, reuse bool) (ending, erro
 		return ending{}, err
 	}
 	defer func() { p.release(worker) }()
+	if worker != nil && !worker.workspace.intact() {
+		worker.stop()
+		worker = nil
+	}
 	if worker == nil {
+		p.started.Add(1)
 		if worker, err = startProcess(p.config); err != nil {
 			return ending{}, err
 		}
@@ -168,7 +173,6 @@ func (p *Pool) take(reuse bool) (*process, error) {
 	p.active.Add(1)
 	p.busy++
 	if !reuse || len(p.idle) == 0 {
-		p.started++
 		return nil, nil
 	}
 	worker := p.idle[len(p.idle)-1]
@@ -218,7 +222,8 @@ func (p *Pool) takeSurplus() (surplus []*process) {
 	defer p.mu.Unlock()
 	remaining := len(p.idle)
 	p.idle = slices.DeleteFunc(p.idle, func(worker *process) bool {
-		unwanted := worker.hasDied() || remaining > p.config.Spare && time.Since(worker.idleSince) > idleLifetime
+		broken := worker.hasDied() || !worker.workspace.intact()
+		unwanted := broken || remaining > p.config.Spare && time.Since(worker.idleSince) > idleLifetime
 		if unwanted {
 			surplus = append(surplus, worker)
 			remaining--

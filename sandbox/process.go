@@ -34,7 +34,7 @@ const outputChunk = 64 << 10
 func startProcess(config Config) (*process, error) {
 	space, err := newWorkspace()
 	if err != nil {
-		return nil, fmt.Errorf("starting a worker: %w", err)
+		return nil, &UnavailableError{Message: "the temporary folder cannot be used: " + err.Error()}
 	}
 	p := &process{workspace: space, frames: make(chan frame, 64), died: make(chan struct{})}
 	if err := p.start(config); err != nil {

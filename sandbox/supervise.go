@@ -128,6 +128,11 @@ func (s *supervisor) finish(f frame) (done bool, err error) {
 	if s.end.cause != nil {
 		return false, nil // Too late: the worker is dying.
 	}
+	if !s.worker.workspace.intact() {
+		// Whatever the job says may be only the loss of its files, so another worker does it again.
+		s.worker.stop()
+		return true, ErrWorkerLost
+	}
 	if f.kind == frameResult {
 		s.end.response = f.payload
 		return true, nil

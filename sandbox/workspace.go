@@ -17,6 +17,7 @@ type workspace struct {
 }
 
 func newWorkspace() (*workspace, error) {
+	_ = os.MkdirAll(os.TempDir(), 0o700) // A cleaner may have removed it. If this fails, so does the next.
 	path, err := os.MkdirTemp("", workspacePattern)
 	if err != nil {
 		return nil, err
@@ -38,6 +39,14 @@ func lockWorkspace(path string) (*workspace, error) {
 		return nil, err
 	}
 	return &workspace{path, lock}, nil
+}
+
+// intact reports whether the path still names the directory. A worker's right to write is tied to
+// the directory itself, so one that is made again under the same name is of no use to it.
+func (w *workspace) intact() bool {
+	named, err := os.Stat(w.path)
+	held, heldErr := w.lock.Stat()
+	return err == nil && heldErr == nil && os.SameFile(named, held)
 }
 
 func (w *workspace) remove() {

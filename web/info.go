@@ -1,9 +1,7 @@
 package web
 
 import (
-	"context"
 	"net/http"
-	"time"
 
 	"unwind/compiler"
 	"unwind/sandbox"
@@ -53,26 +51,4 @@ func (s *Server) info(*http.Request, none) (info, error) {
 		response.Targets = append(response.Targets, target)
 	}
 	return response, nil
-}
-
-type health struct {
-	Status   string `json:"status"`
-	Database string `json:"database"`
-}
-
-// health reports on the database. Only the strict form fails without it: a server that has lost
-// its database still compiles, so restarting it or routing around it would make things worse.
-func (s *Server) health(strict bool) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 800*time.Millisecond) // Probes wait a second.
-		defer cancel()
-		status, report := http.StatusOK, health{Status: "ok", Database: "ok"}
-		if s.config.Shares.Check(ctx) != nil {
-			report = health{Status: "degraded", Database: "unavailable"}
-			if strict {
-				status = http.StatusServiceUnavailable
-			}
-		}
-		writeJSON(w, status, "application/json", report)
-	}
 }

@@ -62,8 +62,8 @@ func (s *Server) routes() (http.Handler, error) {
 	router.NotFound(files.serveFile)
 	router.MethodNotAllowed(methodNotAllowed(router))
 
-	router.Get("/healthz", s.health(false))
-	router.Get("/readyz", s.health(true))
+	router.Get("/healthz", s.liveness)
+	router.Get("/readyz", s.readiness)
 	router.Get("/metrics", s.metrics.handler().ServeHTTP)
 	router.Get("/", files.servePage)
 	router.With(allowFraming).Get("/embed", files.servePage)

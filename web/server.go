@@ -40,6 +40,7 @@ type Server struct {
 
 	config    Config
 	pool      *sandbox.Pool
+	engines   *engineHealth
 	metrics   *metrics
 	newShares *limiter
 }
@@ -49,6 +50,7 @@ func New(config Config) (*Server, error) {
 	s := &Server{config: config, metrics: newMetrics(), newShares: newLimiter(config.NewShares)}
 	config.Workers.Observe = s.observeJob
 	s.pool = sandbox.NewPool(config.Workers)
+	s.engines = newEngineHealth(s.pool)
 	s.metrics.watch(s.pool)
 	var err error
 	if s.Handler, err = s.routes(); err != nil {
@@ -64,7 +66,7 @@ func (s *Server) Close() { s.pool.Close() }
 // Serve answers requests until the context ends, and then gives those in flight time to finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	const shutdownGrace = 20 * time.Second // Longer than a compile and a run at the default limits.
-	s.reportCondition(ctx)
+	go s.reportCondition(ctx)              // A database that hangs must not delay the first request.
 	server := &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: 10 * time.Second,

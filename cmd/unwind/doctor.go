@@ -13,14 +13,15 @@ import (
 
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "doctor",
-		Short:   "Say which tools were found, which are missing, and how to get them",
-		Long:    "Say which tools were found, which are missing, and how to get them.\nThe exit status is 69 if an engine cannot run.",
+		Use:   "doctor",
+		Short: "Say which tools were found, and try a small program on each engine",
+		Long: "Say which tools were found, which are missing and how to get them, and try a small program on\n" +
+			"each engine. The exit status is 69 if an engine cannot run it.",
 		Example: "  unwind doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			fmt.Fprintf(cmd.OutOrStdout(), "unwind %s\n\n", version)
-			if !sandbox.DescribeHost(cmd.OutOrStdout()) {
+			if !sandbox.DescribeHostContext(cmd.Context(), cmd.OutOrStdout()) {
 				return exitStatus(sandbox.ExitUnavailable)
 			}
 			return nil

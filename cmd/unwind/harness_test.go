@@ -73,7 +73,12 @@ type server struct {
 // startServer configures a server through its environment, and waits until it listens.
 func startServer(t *testing.T, environment ...string) server {
 	t.Helper()
-	s := server{Cmd: unwind("serve"), temp: t.TempDir()}
+	return startServerAs(t, unwind("serve"), environment...)
+}
+
+func startServerAs(t *testing.T, cmd *exec.Cmd, environment ...string) server {
+	t.Helper()
+	s := server{Cmd: cmd, temp: t.TempDir()}
 	s.Env = append(s.Env, "UNWIND_ADDR=127.0.0.1:0", "UNWIND_DATABASE="+filepath.Join(t.TempDir(), "shares.db"), "TMPDIR="+s.temp)
 	s.Env = append(s.Env, environment...)
 	stdout, err := s.StdoutPipe()
