@@ -132,7 +132,7 @@ func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, te
 	return err
 }
 
-// pipe makes an object file without touching the disk, by tools that may already have started.
+// pipe makes an object file and records no commands.
 func (r recipe) pipe(ctx context.Context, text []byte) (object []byte, err error) {
 	if err := r.supported(); err != nil {
 		return nil, err

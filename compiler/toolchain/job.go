@@ -2,12 +2,14 @@ package toolchain
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -23,6 +25,9 @@ type Job struct {
 // NewJob makes the directory. The caller must close the job.
 func (t *Toolchain) NewJob() (*Job, error) {
 	dir, err := os.MkdirTemp("", "unwind-")
+	if err == nil {
+		dir, err = filepath.Abs(dir) // A fork server has a working directory of its own.
+	}
 	return &Job{tools: t, dir: dir}, folderError(err)
 }
 
@@ -59,17 +64,60 @@ func (j *Job) Read(name string) ([]byte, error) { return os.ReadFile(j.Path(name
 // shownOutput is how much of a failed tool's output its error holds.
 const shownOutput = 2000
 
+// printed is what a tool wrote to its two streams.
+type printed struct{ stdout, stderr []byte }
+
+func (p printed) all() []byte { return slices.Concat(p.stdout, p.stderr) }
+
 // Run runs a tool in the directory, and returns all that it printed.
 func (j *Job) Run(ctx context.Context, tool string, args ...string) ([]byte, error) {
-	path, err := j.tools.path(tool)
+	output, err := j.run(ctx, tool, args)
+	return output.all(), err
+}
+
+// Pipe runs a tool on one input, and returns its standard output.
+func (t *Toolchain) Pipe(ctx context.Context, tool string, args []string, input []byte) ([]byte, error) {
+	job, err := t.NewJob()
 	if err != nil {
 		return nil, err
 	}
+	defer job.Close()
+	if err := job.Write("input", input); err != nil {
+		return nil, err
+	}
+	output, err := job.run(ctx, tool, append(slices.Clone(args), "input"))
+	return output.stdout, err
+}
+
+func (j *Job) run(ctx context.Context, tool string, args []string) (printed, error) {
+	path, err := j.tools.path(tool)
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return printed{}, err
+	}
 	j.Commands = append(j.Commands, strings.Join(append([]string{path}, args...), " "))
+	if server := j.tools.takeForkServer(ctx, tool); server != nil {
+		output, err := server.run(ctx, j, args)
+		if err == nil {
+			j.tools.servers.put(tool, server)
+			return output, nil
+		}
+		// The fault may be the server's, so only a failure of the tool on its own is reported.
+		server.stop()
+	}
+	return j.start(ctx, tool, args)
+}
+
+// start runs a tool as a new process.
+func (j *Job) start(ctx context.Context, tool string, args []string) (printed, error) {
+	path, err := j.tools.path(tool)
+	if err != nil {
+		return printed{}, err
+	}
+	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Dir = j.dir
-	output, err := cmd.CombinedOutput()
-	return output, toolError(ctx, tool, err, output)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = j.dir, &stdout, &stderr
+	err = cmd.Run()
+	return printed{stdout.Bytes(), stderr.Bytes()}, toolError(ctx, tool, err, stderr.Bytes())
 }
 
 func (t *Toolchain) path(tool string) (string, error) {

@@ -49,7 +49,7 @@ type Toolchain struct {
 	llvm      installation
 	sysroots  map[string]Sysroot
 	emulators map[string]string
-	spares    spares
+	servers   forkServers
 }
 
 // MissingError says what a target lacks.
@@ -80,7 +80,7 @@ func search(only string) *Toolchain {
 	t := &Toolchain{
 		prefix:   cmp.Or(only, defaultPrefix()),
 		sysroots: map[string]Sysroot{}, emulators: map[string]string{},
-		spares: spares{byTool: map[string]*filter{}},
+		servers: forkServers{byTool: map[string]*toolServers{}},
 	}
 	if only == "none" {
 		return t

@@ -37,30 +37,3 @@ func TestACondaPrefix(t *testing.T) {
 		}
 	}
 }
-
-func TestPipeUsesASpareAndSurvivesItsDeath(t *testing.T) {
-	tools := search(os.Getenv("UNWIND_TOOLCHAIN"))
-	assemble := func(name string) {
-		t.Helper()
-		text, err := tools.Pipe(t.Context(), LLC, []string{"-o", "-"}, []byte("define void @"+name+"() {\n ret void\n}"))
-		if err != nil || !strings.Contains(string(text), name+":") {
-			t.Fatalf("got %q, %v", text, err)
-		}
-	}
-	if assemble("first"); tools.spares.byTool[LLC] != nil {
-		t.Error("one use left a spare")
-	}
-	assemble("second")
-	spare := tools.spares.byTool[LLC]
-	if assemble("third"); !strings.Contains(spare.output.String(), "third:") {
-		t.Error("the spare was not used")
-	}
-	if err := tools.spares.byTool[LLC].cmd.Process.Kill(); err != nil {
-		t.Fatal(err)
-	}
-	assemble("fourth")
-	if _, err := tools.Pipe(t.Context(), LLC, []string{"-o", "-"}, []byte("nonsense")); err == nil || !strings.Contains(err.Error(), "nonsense") {
-		t.Errorf("bad input gave %v", err)
-	}
-	tools.spares.byTool[LLC].discard()
-}
