@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unwind/compiler"
+	"unwind/compiler/ir"
 	"unwind/sandbox"
 )
 
@@ -54,7 +55,7 @@ func warmCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&targets, "target", []string{sandbox.TargetVM, sandbox.TargetWasm}, "the engines")
 	cmd.Flags().StringSliceVar(&strategies, "eh", []string{"check"}, "the exception strategies")
 	complete(cmd, "target", sandbox.Targets()...)
-	complete(cmd, "eh", "check", "sjlj", "table")
+	complete(cmd, "eh", ir.Strategies()...)
 	return cmd
 }
 
