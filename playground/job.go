@@ -81,19 +81,33 @@ func (j *Job) noteDiagnostics(result *compiler.Result) {
 	}
 }
 
-// LastCompile holds one compile. The zero value is ready to use.
-type LastCompile struct {
+// CompilesKept is how many compiles of small programs a LastCompile holds. On a busy host, other
+// people's requests come between a page's view of a program and its run.
+const CompilesKept = 4
+
+// smallSource is the size up to which a compile's stages take little memory.
+const smallSource = 8 << 10
+
+// LastCompile holds the latest compile, and a few small ones before it. The zero value is ready to use.
+type LastCompile struct{ kept []keptCompile } // oldest first
+
+type keptCompile struct {
 	program Program
 	result  *compiler.Result
 }
 
 func (c *LastCompile) compile(program Program, nesting int) *compiler.Result {
 	program.Filename = cmp.Or(program.Filename, DefaultFilename)
-	if c.result == nil || c.program != program {
-		c.result = nil // The old stages need not outlive the new compile's first collection.
-		source := compiler.Source{Name: program.Filename, Text: []byte(program.Source), MaxNesting: nesting}
-		c.result = compiler.Compile(source, program.Options)
-		c.program = program
+	for _, kept := range c.kept {
+		if kept.program == program {
+			return kept.result
+		}
 	}
-	return c.result
+	// The old stages need not outlive the new compile's first collection.
+	c.kept = slices.DeleteFunc(c.kept, func(kept keptCompile) bool { return len(kept.program.Source) > smallSource })
+	c.kept = slices.Delete(c.kept, 0, max(0, len(c.kept)+1-CompilesKept))
+	source := compiler.Source{Name: program.Filename, Text: []byte(program.Source), MaxNesting: nesting}
+	result := compiler.Compile(source, program.Options)
+	c.kept = append(c.kept, keptCompile{program, result})
+	return result
 }

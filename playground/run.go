@@ -31,6 +31,9 @@ type RunResponse struct {
 	Stdout   string `json:"stdout"`
 	Stderr   string `json:"stderr"`
 	ExitCode int    `json:"exitCode" doc:"As the command line would exit: the program's own status, or 65, 70 or 124."`
+
+	Execution string `json:"execution,omitempty" enum:"native,emulated" doc:"For x86-64 and aarch64: whether a real processor or qemu ran it."`
+	Runner    string `json:"runner,omitempty" doc:"The runner that did the job, on a server that has runners."`
 }
 
 // Run compiles and runs a program. Its output goes to the streams.

@@ -19,7 +19,7 @@ func (p *Pool) Probe(ctx context.Context, target string) error {
 	if err := p.Available(target); err != nil {
 		return err
 	}
-	run, err := RunCaptured(ctx, p, RunRequest{Program: Program{Source: probeSource}, Target: target})
+	run, err := RunCaptured(afresh(ctx), p, RunRequest{Program: Program{Source: probeSource}, Target: target})
 	switch {
 	case err != nil:
 		return err

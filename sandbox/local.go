@@ -8,8 +8,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"unwind/compiler/backend"
@@ -21,15 +24,14 @@ import (
 	"unwind/sandbox/engine"
 )
 
-// Nothing in a worker is cancelled: the pool kills it instead.
-var forever = context.Background()
-
 // localHost is the playground.Host of one job in a worker. It has this machine's engines and
 // tools, and a pipe to the pool that supervises it.
 type localHost struct {
-	order   order
-	mu      sync.Mutex // Standard output and error may be written at once.
-	replies io.Writer
+	order    order
+	ctx      context.Context // ends when the pool stops the job
+	troubled atomic.Bool     // A tool or an engine has failed, which the response may only mention.
+	mu       sync.Mutex      // Standard output and error may be written at once.
+	replies  io.Writer
 }
 
 func (h *localHost) job(last *playground.LastCompile) *Job {
@@ -40,7 +42,26 @@ func (h *localHost) job(last *playground.LastCompile) *Job {
 	return playground.NewJob(h, h.order.Limits, streams, last)
 }
 
-func (h *localHost) Renew() { h.send(frameRenew, nil) }
+func (h *localHost) Renew() {
+	h.quitIfStopped()
+	h.send(frameRenew, nil)
+}
+
+// quitIfStopped ends the job's goroutine, so that no operation has to tell a stop from a fault.
+func (h *localHost) quitIfStopped() {
+	if h.ctx.Err() != nil {
+		runtime.Goexit()
+	}
+}
+
+// outside notes the error of a tool or an engine, and gives it playground's type.
+func (h *localHost) outside(err error) error {
+	h.quitIfStopped()
+	if err != nil {
+		h.troubled.Store(true)
+	}
+	return classify(err)
+}
 
 func (h *localHost) Checkpoint(response Response) {
 	if encoded, err := json.Marshal(response); err == nil && h.order.Limits.Dump.Allows(len(encoded)) {
@@ -50,23 +71,33 @@ func (h *localHost) Checkpoint(response Response) {
 
 func (h *localHost) Run(module *ir.Module, how Execution) (playground.Exit, error) {
 	if err := available(how.Target, h.order.Unconfined); err != nil {
-		return playground.Exit{}, err
+		return playground.Exit{}, h.outside(err)
 	}
 	if err := h.prepare(engine.Warm, how.Target, module); err != nil {
 		return playground.Exit{}, err
 	}
 	how.Opt, how.MemoryLimit = module.Options.Opt, int64(h.order.Limits.Memory)
-	how.Started = func() { h.enter(phaseRun) }
+	how.Stoppable = h.order.Stoppable
+	how.Started = func() {
+		if how.Stoppable && how.Target == TargetWasm {
+			awaitCollection()
+		}
+		h.enter(phaseRun)
+	}
 	if !h.order.Unconfined {
 		how.Command = confine.Command
 	}
 	defer h.enter(phaseCompile)
-	exit, err := engine.Execute(forever, module, how)
+	exit, err := engine.Execute(h.ctx, module, how)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = h.order.Limits.Exceeded(LimitRunTime)
 	}
-	return exit, classify(err)
+	return exit, h.outside(err)
 }
+
+// awaitCollection lets a collection that has begun finish. It ends by stopping every goroutine, and
+// a loop in Wasm never stops, so the rest would stay stopped, and deaf to the pool.
+func awaitCollection() { debug.SetGCPercent(debug.SetGCPercent(-1)) }
 
 // maker is how the backend makes one product, and how much of the runtime that needs. A listing
 // needs only the runtime's interface, and so does not wait for llc to compile all of it.
@@ -93,9 +124,9 @@ func (h *localHost) Lower(module *ir.Module, product playground.Product, target 
 		return &playground.Artifact{}, err
 	}
 	started := time.Now()
-	made, err := maker.make(forever, module, backend.Options{Target: target, Opt: module.Options.Opt})
+	made, err := maker.make(h.ctx, module, backend.Options{Target: target, Opt: module.Options.Opt})
 	if err != nil {
-		return nil, classify(err)
+		return nil, h.outside(err)
 	}
 	return &playground.Artifact{
 		Name: made.Name, Data: made.Data, Commands: made.Commands, CodeSize: made.CodeSize, Elapsed: time.Since(started),
@@ -106,7 +137,8 @@ func (h *localHost) Lower(module *ir.Module, product playground.Product, target 
 func (h *localHost) prepare(warm func(ctx context.Context, target, eh string) error, target string, module *ir.Module) error {
 	h.enter(phasePrepare)
 	defer h.enter(phaseCompile)
-	return classify(warm(forever, target, cmp.Or(module.Options.EH, ir.EHCheck)))
+	// Other jobs will need it too, so a stop does not end it.
+	return h.outside(warm(context.WithoutCancel(h.ctx), target, cmp.Or(module.Options.EH, ir.EHCheck)))
 }
 
 // classify turns the errors of the compiler's packages into those of playground.

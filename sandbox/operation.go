@@ -1,19 +1,38 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 
 	"unwind/playground"
+	"unwind/sandbox/internal/turns"
 )
 
 // Operation is work that a worker can do. Its request and response travel as JSON.
-type Operation[In Request, Out Response] struct{ name string }
+type Operation[In Request, Out Response] struct {
+	name   string
+	traits Trait
+}
+
+// Trait tells a pool how to treat an operation. With none, a user is taken to be waiting for it.
+type Trait int
+
+// The traits.
+const (
+	// Repeatable says that the same request gives the same answer, so a pool may remember it.
+	// A request to which that does not apply has a method, Varies() bool, that says so.
+	Repeatable Trait = 1 << iota
+	// Background work is slow, and its users know it. It gets only a share of the workers.
+	Background
+	// Unasked work is what a page requests by itself. It waits for a free processor, unless its
+	// context is [Awaited].
+	Unasked
+	// Measured says that the answer holds the times of runs, so nothing may slow them.
+	Measured
+)
 
 // handlers is filled while packages initialise, in the pool's process and its workers alike.
 var handlers = map[string]func(job *Job, request []byte, source string) (any, error){}
@@ -35,7 +54,13 @@ func Define[In Request, Out Response](name string, handle func(*Job, In) (Out, e
 		response, err := handle(job, request)
 		return &response, err
 	}
-	return Operation[In, Out]{name}
+	return Operation[In, Out]{name: name}
+}
+
+// With returns the operation with traits, which can be joined with |.
+func (o Operation[In, Out]) With(traits Trait) Operation[In, Out] {
+	o.traits |= traits
+	return o
 }
 
 // Call runs the operation in a worker. What happens to the program, a limit or a crash included,
@@ -48,11 +73,11 @@ func (o Operation[In, Out]) Call(ctx context.Context, pool *Pool, request In) (O
 // Stream is Call with the job's output delivered as it is written.
 func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, streams Streams) (Out, error) {
 	var response Out
-	job, err := o.task(pool, request, streams)
+	job, err := o.task(ctx, pool, request, streams)
 	if err != nil {
 		return response, err
 	}
-	end, err := pool.do(ctx, job)
+	end, err := pool.results.answer(ctx, job, pool.executor.do)
 	if err != nil {
 		return response, err
 	}
@@ -68,12 +93,17 @@ func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, 
 			partial.Interrupted()
 		}
 	}
-	pool.config.Observe(o.name, *outcome)
+	if run, ok := any(&response).(*RunResponse); ok {
+		run.Runner, run.Execution = end.runner, end.execution
+	}
+	if !end.remembered {
+		pool.config.Observe(o.name, *outcome)
+	}
 	fillNilSlices(reflect.ValueOf(&response).Elem())
 	return response, nil
 }
 
-func (o Operation[In, Out]) task(pool *Pool, request In, streams Streams) (*task, error) {
+func (o Operation[In, Out]) task(ctx context.Context, pool *Pool, request In, streams Streams) (*task, error) {
 	if err := request.Validate(); err != nil {
 		return nil, &RequestError{Message: err.Error()}
 	}
@@ -87,8 +117,32 @@ func (o Operation[In, Out]) task(pool *Pool, request In, streams Streams) (*task
 	if err != nil {
 		return nil, err
 	}
-	encoded, err = json.Marshal(order{o.name, limits, pool.config.Unconfined, streams.Notes != nil, encoded})
-	return &task{order: encoded, source: source, limits: limits, streams: streams}, err
+	job := newTask(order{
+		Operation: o.name, Limits: limits, Unconfined: pool.config.Unconfined, WantsNotes: streams.Notes != nil, Request: encoded,
+		Stoppable: pool.config.keepsWorkers() && o.traits&Measured == 0,
+	}, source, streams)
+	job.who, job.class, job.target = whoAsks(ctx), o.class(ctx), targetOf(request)
+	varying, mayVary := any(request).(interface{ Varies() bool })
+	job.repeatable = o.traits&Repeatable != 0 && (!mayVary || !varying.Varies()) && !isAfresh(ctx)
+	return job, nil
+}
+
+func (o Operation[In, Out]) class(ctx context.Context) turns.Class {
+	switch {
+	case o.traits&Background != 0:
+		return turns.Background
+	case o.traits&Unasked != 0 && !isAwaited(ctx):
+		return turns.Idle
+	}
+	return turns.Interactive
+}
+
+// targetOf returns a request's field Target, if it has one.
+func targetOf(request any) string {
+	if field := reflect.ValueOf(request).FieldByName("Target"); field.Kind() == reflect.String {
+		return field.String()
+	}
+	return ""
 }
 
 // fillNilSlices spares clients a null where a response has an empty list.
@@ -101,22 +155,6 @@ func fillNilSlices(response reflect.Value) {
 			value.Set(reflect.MakeSlice(field.Type, 0, 0))
 		}
 	}
-}
-
-// rewind takes back what a lost worker wrote, and reports whether it could.
-func rewind(s Streams) bool {
-	writers := []io.Writer{s.Stdout, s.Stderr, s.Notes}
-	for _, w := range writers {
-		if _, ok := w.(*bytes.Buffer); w != nil && !ok {
-			return false
-		}
-	}
-	for _, w := range writers {
-		if w != nil {
-			w.(*bytes.Buffer).Reset()
-		}
-	}
-	return true
 }
 
 // asWireError returns the form in which an error reaches the caller, if it is one that does.

@@ -9,15 +9,15 @@ import (
 
 // The operations of package playground, as the workers do them. Package diagnose has two more.
 var (
-	Compile     = Define("compile", playground.Compile)
-	Emit        = Define("emit", playground.Emit)
-	Build       = Define("build", playground.Build)
-	Download    = Define("download", playground.Download)
-	Run         = Define("run", playground.Run)
-	Trace       = Define("trace", playground.Trace)
-	View        = Define("view", playground.View)
-	ViewBackend = Define("view-backend", playground.ViewBackend)
-	TypeAt      = Define("type", playground.TypeAt)
+	Compile     = Define("compile", playground.Compile).With(Repeatable)
+	Emit        = Define("emit", playground.Emit).With(Repeatable)
+	Build       = Define("build", playground.Build).With(Repeatable)
+	Download    = Define("download", playground.Download).With(Repeatable)
+	Run         = Define("run", playground.Run).With(Repeatable)
+	Trace       = Define("trace", playground.Trace).With(Repeatable)
+	View        = Define("view", playground.View).With(Repeatable)
+	ViewBackend = Define("view-backend", playground.ViewBackend).With(Repeatable | Unasked)
+	TypeAt      = Define("type", playground.TypeAt).With(Repeatable)
 )
 
 // RunStreamed runs a program as the command line does. The output goes to the streams, and

@@ -3,15 +3,20 @@ package sandbox
 import (
 	"bufio"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"unwind/compiler/backend"
+	"unwind/playground"
 	"unwind/sandbox/confine"
 )
 
@@ -26,6 +31,8 @@ type process struct {
 	printed   headBuffer
 	idleSince time.Time
 	stopped   bool
+	dump      atomic.Int64 // the latest job's Limits.Dump
+	recent    []uint64     // hashes of the sources that it may still hold compiled
 }
 
 // outputChunk is the most output that one frame carries.
@@ -73,24 +80,45 @@ func (p *process) start(config Config) error {
 		replies.Close()
 		return err
 	}
-	go p.read(replies, config.Limits.Dump)
+	go p.read(replies)
 	return nil
 }
 
-func (p *process) read(replies *os.File, dump Size) {
+func (p *process) read(replies *os.File) {
 	defer close(p.frames)
 	defer close(p.died)
 	defer replies.Close()
-	if dump != 0 {
-		dump += outputChunk
-	}
 	for reader := bufio.NewReaderSize(replies, outputChunk); ; {
-		f, err := readFrame(reader, dump)
+		// A frame's job, and so its limit, is known only once the frame has begun.
+		if _, err := reader.Peek(1); err != nil {
+			return
+		}
+		limit := Size(p.dump.Load())
+		if limit != 0 {
+			limit += outputChunk
+		}
+		f, err := readFrame(reader, limit)
 		if err != nil {
 			return
 		}
 		p.frames <- f
 	}
+}
+
+// begin gives the worker a job.
+func (p *process) begin(job *task) error {
+	encoded, err := json.Marshal(job.order)
+	if err != nil {
+		return err
+	}
+	p.dump.Store(int64(job.Limits.Dump))
+	if !slices.Contains(p.recent, job.sourceHash) {
+		p.recent = append(p.recent[max(0, len(p.recent)+1-playground.CompilesKept):], job.sourceHash)
+	}
+	if errors.Join(writeFrame(p.orders, frameOrder, encoded), writeFrame(p.orders, frameSource, job.source)) != nil {
+		p.kill() // It has died, and its supervisor finds out how.
+	}
+	return nil
 }
 
 func (p *process) pid() int { return p.cmd.Process.Pid }

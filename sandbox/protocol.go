@@ -16,8 +16,9 @@ const (
 	// To the worker, in this order.
 	frameOrder  frameKind = iota // an order, as JSON
 	frameSource                  // the source, raw, because it need not be UTF-8
+	frameStop                    // at any time after those: give the job up, if it has not ended
 
-	// From the worker. A result or an error ends the job.
+	// From the worker. The last four each end the job.
 	frameStdout
 	frameStderr
 	frameNote    // text for a terminal: diagnostics and progress
@@ -25,7 +26,9 @@ const (
 	frameRenew   // the time limits start again
 	framePartial // the response to give if the worker dies
 	frameResult
+	frameRepeatable // a result that the same job would give again
 	frameError
+	frameStopped
 )
 
 // phase says which time and memory limits apply to what a worker is doing.
@@ -48,6 +51,7 @@ type order struct {
 	Operation  string
 	Limits     Limits
 	Unconfined bool
+	Stoppable  bool // Wasm should watch for frameStop, which slows it a little.
 	WantsNotes bool
 	Request    json.RawMessage
 }

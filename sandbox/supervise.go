@@ -10,64 +10,60 @@ import (
 	"syscall"
 	"time"
 
-	"unwind/playground"
+	"unwind/sandbox/internal/turns"
 )
 
 const (
 	// watchPeriod is how often a job's time and memory are checked.
 	watchPeriod = 15 * time.Millisecond
-	// prepareTime bounds building the runtime, which takes seconds the first time.
-	prepareTime = 15 * time.Minute
 	// abandonGrace lets a job whose client has left finish, if it is about to. An editor abandons
-	// a request on most keystrokes, and a warm worker costs more than this to replace.
+	// a request on most keystrokes, and a tool that is stopped has to be loaded again.
 	abandonGrace = 150 * time.Millisecond
-	// nativeOverhead is a native program's memory beside its heap: code, stack and qemu.
-	nativeOverhead = 192 << 20
+	// stopGrace is how long a worker may take to give up a job. Only then is it killed, which costs
+	// a cold start: the compiler cannot be stopped, nor can a long loop in Wasm's runtime.
+	stopGrace = 500 * time.Millisecond
+	// A job that has run or compiled for this long gives way to new ones.
+	longRun, longCompile = 150 * time.Millisecond, 2 * time.Second
 )
 
-// task is a job as the pool sees it.
-type task struct {
-	order, source []byte
-	limits        Limits
-	streams       Streams
-}
-
-// ending is how a job ended: with its response, or with a cause and perhaps part of a response.
-type ending struct {
-	response []byte
-	cause    error
-}
-
-type usage struct {
-	resident Size
-	threads  int
-}
+// errGaveWay means that a job was stopped for others' sake, and should be done again.
+var errGaveWay = errors.New("the job gave way to others")
 
 // supervisor holds one job to its limits.
 type supervisor struct {
 	*task
-	worker  *process
-	phase   phase
-	since   time.Time // when spent was last brought up to date
-	spent   [phaseCount]time.Duration
-	written int
-	end     ending
+	worker *process
+	turn   *turns.Turn // nil if the job should never give way
+	// mayFinishPreparing decides whether a runtime is built to its end for a client that has left.
+	mayFinishPreparing func() bool
+
+	phase    phase
+	since    time.Time // when spent was last brought up to date
+	spent    [phaseCount]time.Duration
+	measured time.Time // when memory last was
+	lingers  bool
+	written  int
+
+	end       ending
+	abandoned error // why the job is given up, though it hit no limit
+	killed    bool
+	overdue   <-chan time.Time // set once the worker has been told to stop
 }
 
-// supervise runs a task on a worker. It stops the worker unless the job ends by itself.
-// If the context ends while the runtime is being built, mayFinishPreparing decides whether to wait.
-func supervise(ctx context.Context, worker *process, job *task, mayFinishPreparing func() bool) (ending, error) {
-	if errors.Join(writeFrame(worker.orders, frameOrder, job.order), writeFrame(worker.orders, frameSource, job.source)) != nil {
-		worker.kill() // It has died, and the loop below finds out how.
+// supervise runs the task on the worker, which is fit for another job afterwards unless it is stopped.
+func (s *supervisor) supervise(ctx context.Context) (ending, error) {
+	if err := s.worker.begin(s.task); err != nil {
+		return ending{}, err
 	}
-	s := &supervisor{task: job, worker: worker, since: time.Now()}
+	s.since, s.measured = time.Now(), time.Now()
 	watch := time.NewTicker(watchPeriod)
 	defer watch.Stop()
 	left := ctx.Done()
 	var abandon <-chan time.Time
+	var evicted <-chan struct{}
 	for {
 		select {
-		case f, open := <-worker.frames:
+		case f, open := <-s.worker.frames:
 			if !open {
 				return s.afterDeath()
 			}
@@ -76,26 +72,54 @@ func supervise(ctx context.Context, worker *process, job *task, mayFinishPrepari
 			}
 		case <-watch.C:
 			s.enforce(s.overLimit())
+			if s.turn != nil && !s.lingers && (s.spent[phaseRun] > longRun || s.spent[phaseCompile] > longCompile) {
+				s.lingers, evicted = true, s.turn.Evicted()
+				s.turn.Linger()
+			}
+		case <-evicted:
+			evicted = nil
+			s.giveUp(errGaveWay)
 		case <-left:
 			left, abandon = nil, time.After(abandonGrace)
 		case <-abandon:
-			if s.phase == phasePrepare && mayFinishPreparing() {
+			if s.phase == phasePrepare && s.mayFinishPreparing() {
 				abandon = time.After(abandonGrace)
 				continue
 			}
-			worker.stop()
-			return ending{}, context.Cause(ctx)
+			s.giveUp(context.Cause(ctx))
+		case <-s.overdue:
+			s.killed = true
+			s.worker.kill()
 		}
 	}
 }
 
-// enforce kills the worker for a limit, if there is one. The job ends when the output that the
-// worker had already sent is read.
+// enforce ends the job for a limit, if there is one. The output that the worker had already sent
+// is still read.
 func (s *supervisor) enforce(limit *LimitError) {
-	if limit != nil && s.end.cause == nil {
-		s.end.cause = limit
-		s.worker.kill()
+	if limit == nil {
+		return
 	}
+	if s.overdue == nil {
+		s.end.cause = limit
+		s.askToStop()
+	}
+	if limit.Limit != LimitRunTime && limit.Limit != LimitOutput {
+		s.killed = true
+		s.worker.kill() // Memory cannot wait, and the compiler would not listen.
+	}
+}
+
+func (s *supervisor) giveUp(why error) {
+	if s.overdue == nil {
+		s.abandoned = why
+		s.askToStop()
+	}
+}
+
+func (s *supervisor) askToStop() {
+	s.overdue = time.After(stopGrace)
+	_ = writeFrame(s.worker.orders, frameStop, nil) // If the worker has died, its pipe closes.
 }
 
 func (s *supervisor) receive(f frame) (done bool, err error) {
@@ -114,8 +138,10 @@ func (s *supervisor) receive(f frame) (done bool, err error) {
 	case frameRenew:
 		s.since, s.spent = time.Now(), [phaseCount]time.Duration{}
 	case framePartial:
-		s.end.response = f.payload
-	case frameResult, frameError:
+		if s.overdue == nil {
+			s.end.response = f.payload
+		}
+	case frameResult, frameRepeatable, frameError, frameStopped:
 		return s.finish(f)
 	}
 	if err != nil {
@@ -125,16 +151,19 @@ func (s *supervisor) receive(f frame) (done bool, err error) {
 }
 
 func (s *supervisor) finish(f frame) (done bool, err error) {
-	if s.end.cause != nil {
+	if s.killed {
 		return false, nil // Too late: the worker is dying.
+	}
+	if s.end.cause != nil || f.kind == frameStopped {
+		return true, s.abandoned
 	}
 	if !s.worker.workspace.intact() {
 		// Whatever the job says may be only the loss of its files, so another worker does it again.
 		s.worker.stop()
 		return true, ErrWorkerLost
 	}
-	if f.kind == frameResult {
-		s.end.response = f.payload
+	if f.kind != frameError {
+		s.end.response, s.end.repeatable = f.payload, f.kind == frameRepeatable
 		return true, nil
 	}
 	var wire wireError
@@ -145,79 +174,25 @@ func (s *supervisor) finish(f frame) (done bool, err error) {
 }
 
 func (s *supervisor) output(w io.Writer, text []byte) error {
-	if !s.limits.Output.Allows(s.written + len(text)) {
-		text = text[:int(s.limits.Output)-s.written]
-		s.enforce(s.limits.Exceeded(LimitOutput))
+	if !s.Limits.Output.Allows(s.written + len(text)) {
+		text = text[:int(s.Limits.Output)-s.written]
+		s.enforce(s.Limits.Exceeded(LimitOutput))
 	}
 	s.written += len(text)
 	return forward(w, text)
 }
 
-func forward(w io.Writer, text []byte) error {
-	if w == nil {
-		return nil
-	}
-	_, err := w.Write(text)
-	return err
-}
-
-func (s *supervisor) account() {
-	now := time.Now()
-	s.spent[s.phase] += now.Sub(s.since)
-	s.since = now
-}
-
-func (s *supervisor) overLimit() *LimitError {
-	s.account()
-	over := func(limit time.Duration) bool { return limit > 0 && s.spent[s.phase] > limit }
-	switch {
-	case s.phase == phasePrepare && over(prepareTime):
-		return &LimitError{Limit: LimitCompileTime, Message: fmt.Sprintf("compile time limit: building the runtime took longer than %v", prepareTime)}
-	case s.phase == phaseCompile && over(s.limits.CompileTime):
-		return s.limits.Exceeded(LimitCompileTime)
-	case s.phase == phaseRun && over(s.limits.RunTime):
-		return s.limits.Exceeded(LimitRunTime)
-	case s.phase == phasePrepare:
-		return nil
-	}
-	return s.overMemory()
-}
-
-// overMemory is the cap that does not trust the runtime, which pasted IR can bypass.
-func (s *supervisor) overMemory() *LimitError {
-	running, heap := s.phase == phaseRun, s.limits.Memory
-	total := usageOf(s.worker.pid()).resident
-	for _, pid := range followersOf(s.worker.pid()) {
-		used := usageOf(pid)
-		total += used.resident
-		if running && heap != 0 && used.resident > heap+nativeOverhead {
-			return s.limits.Exceeded(LimitMemory)
-		}
-		if running && used.threads > playground.MaxProgramThreads {
-			return s.limits.Exceeded(LimitThreads)
-		}
-	}
-	switch allowance := s.limits.CompileMemory; {
-	case allowance == 0:
-	case !running && total > allowance:
-		return s.limits.Exceeded(LimitCompileMemory)
-	case running && heap != 0 && total > allowance+heap:
-		return s.limits.Exceeded(LimitMemory)
-	}
-	return nil
-}
-
 // afterDeath explains why the worker's pipe closed before the job ended.
 func (s *supervisor) afterDeath() (ending, error) {
 	s.worker.stop()
-	if s.end.cause != nil {
-		return s.end, nil
+	if s.overdue != nil {
+		return s.end, s.abandoned
 	}
 	state, printed := s.worker.cmd.ProcessState, s.worker.printed.head
 	status, _ := state.Sys().(syscall.WaitStatus)
 	switch {
 	case bytes.Contains(printed, []byte("goroutine stack exceeds")):
-		s.end.cause = s.limits.Exceeded(LimitNesting)
+		s.end.cause = s.Limits.Exceeded(LimitNesting)
 	case status.Signaled():
 		return ending{}, ErrWorkerLost // Go turns a fault of its own into an exit status.
 	default:

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strconv"
 	"syscall"
@@ -30,6 +31,14 @@ func usageOf(pid int) usage {
 	threads, _ := strconv.Atoi(string(fields[threadsField]))
 	pages, _ := strconv.Atoi(string(fields[residentField]))
 	return usage{resident: Size(pages * os.Getpagesize()), threads: threads}
+}
+
+// sharedBy returns the part of a process's resident memory that is files, such as LLVM's code.
+func sharedBy(pid int) Size {
+	statm, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/statm")
+	var size, resident, shared int
+	_, _ = fmt.Sscan(string(statm), &size, &resident, &shared) // One that has just ended shares nothing.
+	return Size(shared * os.Getpagesize())
 }
 
 // followersOf lists the processes in a worker's group, but for the worker.

@@ -9,3 +9,5 @@ func adoptOrphans() {}
 func usageOf(int) usage { return usage{} }
 
 func followersOf(int) []int { return nil }
+
+func sharedBy(int) Size { return 0 }

@@ -2,12 +2,15 @@ package sandbox
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"sync"
 	"syscall"
 	"time"
 
@@ -47,57 +50,102 @@ func Main() {
 func work() error {
 	syscall.CloseOnExec(ordersDescriptor)
 	syscall.CloseOnExec(repliesDescriptor)
+	// Waiting in Go's poller is cheaper than in a system call, which the scheduler has to watch.
+	if err := syscall.SetNonblock(ordersDescriptor, true); err != nil {
+		return err
+	}
 	orders := bufio.NewReader(os.NewFile(ordersDescriptor, "orders"))
-	replies := os.NewFile(repliesDescriptor, "replies")
+	w := &worker{replies: os.NewFile(repliesDescriptor, "replies"), trim: time.AfterFunc(trimDelay, debug.FreeOSMemory)}
 	debug.SetMaxStack(maxStack)
 	debug.SetGCPercent(gcPercent)
+	// A Wasm program never yields its processor, and this goroutine must still hear frameStop.
+	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
 	if err := confineWorker(); err != nil {
 		return err
 	}
-	trim := time.AfterFunc(trimDelay, debug.FreeOSMemory)
-	last := new(playground.LastCompile)
 	for {
-		head, err := readFrame(orders, 0)
+		f, err := readFrame(orders, 0)
+		if err == nil {
+			err = w.receive(f)
+		}
 		if err != nil {
 			return err
 		}
-		trim.Stop()
-		source, err := readFrame(orders, 0)
-		if err != nil {
-			return err
-		}
-		host := &localHost{replies: replies}
-		if err := json.Unmarshal(head.payload, &host.order); err != nil {
-			return err
-		}
-		if limit := host.order.Limits.CompileMemory; limit != 0 {
-			debug.SetMemoryLimit(int64(limit) * 3 / 4) // Garbage must not count against a program.
-		}
-		host.reply(handlers[host.order.Operation](host.job(last), host.order.Request, string(source.payload)))
-		trim.Reset(trimDelay)
 	}
 }
 
-// reply ends a job with a handler's results.
-func (h *localHost) reply(response any, err error) {
+// worker is what a worker process keeps between jobs.
+type worker struct {
+	replies io.Writer
+	last    playground.LastCompile
+	trim    *time.Timer
+
+	order order
+	stop  context.CancelFunc // of the latest job
+}
+
+func (w *worker) receive(f frame) error {
+	switch f.kind {
+	case frameOrder:
+		w.trim.Stop()
+		w.order = order{}
+		return json.Unmarshal(f.payload, &w.order)
+	case frameSource:
+		host := &localHost{order: w.order, replies: w.replies}
+		host.ctx, w.stop = context.WithCancel(context.Background())
+		go w.do(host, string(f.payload))
+	case frameStop:
+		w.stop()
+	}
+	return nil
+}
+
+// do does one job. The pool sends no other until it has the frame that ends this one.
+func (w *worker) do(host *localHost, source string) {
+	if limit := host.order.Limits.CompileMemory; limit != 0 {
+		debug.SetMemoryLimit(int64(limit) * 3 / 4) // Garbage must not count against a program.
+	}
+	// A job that is stopped ends its goroutine wherever it is, so it runs in one of its own.
+	last := frame{kind: frameStopped}
+	var job sync.WaitGroup
+	job.Go(func() {
+		last = host.conclude(handlers[host.order.Operation](host.job(&w.last), host.order.Request, source))
+	})
+	job.Wait()
+	w.trim.Reset(trimDelay)
+	host.send(last.kind, last.payload)
+}
+
+// conclude makes the frame that ends a job from its handler's results.
+func (h *localHost) conclude(response any, err error) frame {
 	if wire, ok := asWireError(classify(err)); ok {
 		encoded, _ := json.Marshal(wire) // It holds only strings.
-		h.send(frameError, encoded)
-		return
+		return frame{frameError, encoded}
 	}
+	outcome := playground.OutcomeOf(response)
 	if err != nil {
-		playground.OutcomeOf(response).Fail(err)
+		outcome.Fail(err)
 	}
 	encoded, err := json.Marshal(response)
 	if err == nil && !h.order.Limits.Dump.Allows(len(encoded)) {
 		err = h.order.Limits.Exceeded(LimitDump)
 	}
 	if err != nil {
-		var outcome Outcome
+		outcome = new(Outcome)
 		outcome.Fail(err)
 		encoded, _ = json.Marshal(outcome) // Likewise.
 	}
-	h.send(frameResult, encoded)
+	if h.troubled.Load() || !isRepeatable(outcome) {
+		return frame{frameResult, encoded}
+	}
+	return frame{frameRepeatable, encoded}
+}
+
+// isRepeatable leaves out limits and crashes, which may be the machine's doing, and the faults of
+// the gallery, one of which is that two compiles differ.
+func isRepeatable(outcome *Outcome) bool {
+	injected := outcome.Options != nil && outcome.Options.Inject != ""
+	return outcome.Status != StatusLimit && outcome.Status != StatusInternalError && !injected
 }
 
 // confineWorker leaves a worker its tools, its temporary directory and the runtime's cache.

@@ -22,6 +22,7 @@ type endpoint struct {
 	status                int // on success
 	request, response     reflect.Type
 	call                  func(r *http.Request, body []byte) (any, error)
+	hasProgress           bool
 }
 
 // none is the type of an absent request or response body.
@@ -54,13 +55,6 @@ func job[In, Out any](s *Server, path, summary string, call func(context.Context
 	})
 }
 
-// quietly drops the progress that an operation would stream.
-func quietly[In, Out any](stream func(context.Context, *sandbox.Pool, In, sandbox.Streams) (Out, error)) func(context.Context, *sandbox.Pool, In) (Out, error) {
-	return func(ctx context.Context, pool *sandbox.Pool, request In) (Out, error) {
-		return stream(ctx, pool, request, sandbox.Streams{})
-	}
-}
-
 func (s *Server) handle(e endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body []byte
@@ -69,10 +63,18 @@ func (s *Server) handle(e endpoint) http.HandlerFunc {
 		if e.request != noBody {
 			body, err = s.readBody(w, r)
 		}
+		r, progress := e.offerProgress(w, r)
 		if err == nil {
 			response, err = e.call(r, body)
 		}
+		if s.pool.Stats().Late || errors.Is(err, sandbox.ErrBusy) {
+			w.Header().Set(busyHeader, "1")
+		}
 		switch {
+		case progress.begun && err != nil:
+			progress.send(progressLine{Problem: s.problemFor(r, err)})
+		case progress.begun:
+			progress.send(progressLine{Result: response})
 		case err != nil:
 			s.problemFor(r, err).write(w)
 		case e.response == noBody:

@@ -52,6 +52,9 @@ func (m *metrics) watch(pool *sandbox.Pool) {
 	gauge("unwind_workers_idle", "Workers waiting for a job.", func(s sandbox.Stats) int { return s.Idle })
 	gauge("unwind_workers_busy", "Workers doing a job.", func(s sandbox.Stats) int { return s.Busy })
 	gauge("unwind_queue_length", "Jobs waiting for a worker.", func(s sandbox.Stats) int { return s.Waiting })
+	gauge("unwind_result_cache_bytes", "Size of the answers that are remembered.", func(s sandbox.Stats) int { return int(s.ResultsBytes) })
+	factory.NewCounterFunc(prometheus.CounterOpts{Name: "unwind_result_cache_hits_total", Help: "Jobs answered without a worker."},
+		func() float64 { return float64(pool.Stats().Remembered) })
 	factory.NewCounterFunc(prometheus.CounterOpts{Name: "unwind_workers_started_total", Help: "Worker processes started."},
 		func() float64 { return float64(pool.Stats().Started) })
 }

@@ -48,6 +48,10 @@ func describeOperation(e endpoint) object {
 	if e.response != noBody {
 		success["content"] = content("application/json", schemaWriter{response: true}.schema(e.response))
 	}
+	if e.hasProgress {
+		success["description"] = "With Accept: " + progressType + ", the reply may instead be one JSON object a line: " +
+			"any number with progress, and then one with result or problem."
+	}
 	operation := object{
 		"summary":     e.summary,
 		"operationId": strings.ToLower(e.method) + strings.NewReplacer("/{id}", "", "/", "-").Replace(e.path),

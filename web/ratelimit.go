@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"net/http"
@@ -64,9 +65,27 @@ func (s *Server) rateLimit(requests *limiter) func(http.Handler) http.Handler {
 				p.write(w)
 				return
 			}
-			next.ServeHTTP(w, r.WithContext(sandbox.WithClient(r.Context(), client)))
+			next.ServeHTTP(w, r.WithContext(introduce(r, client)))
 		})
 	}
+}
+
+// The headers by which a page and the workers' queue tell each other more.
+const (
+	tabHeader     = "Unwind-Tab"     // any name that a page gives itself
+	awaitedHeader = "Unwind-Awaited" // A user is waiting for what would otherwise be done when idle.
+	busyHeader    = "Unwind-Busy"    // in a reply: jobs have lately had to wait for long
+)
+
+// introduce tells the workers' queue whom a request is for.
+func introduce(r *http.Request, client string) context.Context {
+	const longestTab = 64
+	tab := r.Header.Get(tabHeader)
+	ctx := sandbox.WithTab(sandbox.WithClient(r.Context(), client), tab[:min(len(tab), longestTab)])
+	if r.Header.Get(awaitedHeader) != "" {
+		ctx = sandbox.Awaited(ctx)
+	}
+	return ctx
 }
 
 // client identifies who sent a request: an IPv4 address, or an IPv6 network, since one

@@ -23,8 +23,8 @@ func (s *Server) endpoints() []endpoint {
 		job(s, "/run", "Run a program on one engine", sandbox.RunCaptured),
 		job(s, "/emit", "Print one stage as IR, Graphviz, LLVM IR or assembly", sandbox.Emit.Call),
 		job(s, "/build", "Make a WASI command or a static ELF file", sandbox.Build.Call),
-		job(s, "/check", "Look for a compiler bug in every stage, strategy and engine", quietly(diagnose.Check)),
-		job(s, "/reduce", "Shrink a program while it fails the check in the same way", quietly(diagnose.Reduce)),
+		background(s, "/check", "Look for a compiler bug in every stage, strategy and engine", diagnose.Check),
+		background(s, "/reduce", "Shrink a program while it fails the check in the same way", diagnose.Reduce),
 
 		job(s, "/view", "Show one stage with its source positions and graphs", sandbox.View.Call),
 		job(s, "/view/backend", "Measure LLVM IR, LLVM's passes and each target's assembly", sandbox.ViewBackend.Call),

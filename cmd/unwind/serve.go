@@ -61,12 +61,14 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.IntVar(&workers.Workers, "workers", sandbox.DefaultWorkers(), "how many jobs run at once")
 	flags.IntVar(&workers.Spare, "spare-workers", 2, "how many workers are kept warm when there is nothing to do")
-	flags.IntVar(&workers.Queue, "queue", 128, "how many jobs may wait")
+	flags.IntVar(&workers.Queue, "queue", 1024, "how many jobs may wait")
 	flags.DurationVar(&workers.QueueWait, "queue-timeout", 20*time.Second, "how long a job may wait")
-	flags.Float64Var(&config.Requests.PerSecond, "rate", 100, "API requests a second from one address; 0 for no limit")
-	flags.IntVar(&config.Requests.Burst, "burst", 1000, "API requests at once from one address")
+	flags.Float64Var(&config.Requests.PerSecond, "rate", 1000, "API requests a second from one address; 0 for no limit")
+	flags.IntVar(&config.Requests.Burst, "burst", 2000, "API requests at once from one address")
 	flags.Float64Var(&config.NewShares.PerSecond, "share-rate", 0.5, "new links a second from one address; 0 for no limit")
 	flags.IntVar(&config.NewShares.Burst, "share-burst", 300, "new links at once from one address")
+	workers.Results = 64 << 20
+	flags.Var(&workers.Results, "result-cache", "how much of the latest answers is remembered; 0 for none")
 	workers.Limits = sandbox.DefaultLimits()
 	addLimitFlags(flags, &workers.Limits)
 }

@@ -19,7 +19,8 @@ type Config struct {
 	GCStress       bool
 	Stdout, Stderr io.Writer // get output as it is made; nil discards
 
-	// Timeout, if set, ends a run at its time limit and leaves the host alive. Wasm ignores it.
+	// Timeout, if set, ends a run at its time limit and leaves the host alive. Wasm ignores it,
+	// unless it is Stoppable.
 	Timeout time.Duration
 
 	// OnStep and OnOverflow watch a run on the VM, as in vm.Observer.
@@ -40,6 +41,10 @@ type Config struct {
 	// Command, if set, makes the command that runs a native executable, so that it can confine
 	// it. The emulator is "" on the host's own architecture.
 	Command func(ctx context.Context, emulator, executable string) (*exec.Cmd, error)
+
+	// Stoppable makes Wasm stop when its context or Timeout ends, at the cost of a load and a branch
+	// in each of the program's loops and functions. A self-contained module still runs on.
+	Stoppable bool
 
 	// SelfContained makes the Wasm engine run the module that backend.Build gives, which is
 	// slower than running the program's own code against a runtime that is already compiled.

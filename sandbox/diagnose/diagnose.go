@@ -21,8 +21,8 @@ type (
 )
 
 var (
-	check  = sandbox.Define("check", diagnose.Check)
-	reduce = sandbox.Define("reduce", diagnose.Reduce)
+	check  = sandbox.Define("check", diagnose.Check).With(sandbox.Background)
+	reduce = sandbox.Define("reduce", diagnose.Reduce).With(sandbox.Background)
 )
 
 // Check looks for the first fault of the compiler on a program. Progress goes to the notes.

@@ -76,8 +76,7 @@ func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
 // Execute runs a program. The VM takes a module of any stage, and the other engines the last.
 //
 // When the context ends, the VM and native programs stop with its cause, and at the timeout with
-// context.DeadlineExceeded. Wasm runs on: checking would slow wazero's loops many times over, so
-// kill the process.
+// context.DeadlineExceeded. So does Wasm if it is Stoppable; otherwise, kill the process.
 func Execute(ctx context.Context, m *ir.Module, c Config) (exit execution.Exit, err error) {
 	if err := Available(c.Target); err != nil {
 		return exit, err

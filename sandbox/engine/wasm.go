@@ -96,6 +96,10 @@ func (r *run) split(ctx context.Context, m *ir.Module) (int, error) {
 		return 0, err
 	}
 	defer env.Close(ctx)
+	if r.Stoppable {
+		program.Module = withStopChecks(program.Module)
+		defer raiseStopFlagAtEnd(ctx, env.Memory())()
+	}
 	compiled, err := host.compile(ctx, program.Module)
 	if err != nil {
 		return 0, err

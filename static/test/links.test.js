@@ -111,6 +111,10 @@ scenario("a repro file runs on the command line and opens in the page; a report 
   const [chooser] = await Promise.all([reader.page.waitForEvent("filechooser"), reader.button("Open…").click()]);
   await chooser.setFiles(path);
   await reader.sees(".stdout", OUTPUT);
+
+  const [again] = await Promise.all([reader.page.waitForEvent("filechooser"), reader.button("Open…").click()]);
+  await again.setFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from('{"unwindRepro": 1,\n}') });
+  await reader.sees(".notice", /not valid JSON.*line 2 column 1/);
 });
 
 scenario("the embed runs inside another site's page", async (open) => {

@@ -36,8 +36,8 @@ const MARKS = { ok: "✓", fault: "✗", inconclusive: "?", skipped: "–" };
 const asked = signal<{ job: "check" | "reduce"; program: Program }>();
 const requestFor = (job: string) => (): Program | undefined =>
   asked.value?.job === job ? asked.value.program : undefined;
-const checking = resource<Program, CheckReply>("/check", requestFor("check"), { uncached: true });
-const reducing = resource<Program, ReduceReply>("/reduce", requestFor("reduce"), { uncached: true });
+const checking = resource<Program, CheckReply>("/check", requestFor("check"), { uncached: true, progress: true });
+const reducing = resource<Program, ReduceReply>("/reduce", requestFor("reduce"), { uncached: true, progress: true });
 
 // A verdict is about one program, and goes when that changes.
 effect(() => {
@@ -156,6 +156,7 @@ export function Check(): JSX.Element {
         {busy && (
           <p>{checking.pending.value ? "Checking, which takes some seconds…" : "Reducing, which can take a minute…"}</p>
         )}
+        {busy && <p class="quiet">{checking.progress.value ?? reducing.progress.value ?? "Waiting to start."}</p>}
         <p class="problem">{checking.error.value ?? reducing.error.value}</p>
         {checked && <Verdict reply={checked.reply} />}
         {reduced && <Reduced {...reduced} />}

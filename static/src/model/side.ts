@@ -1,6 +1,7 @@
 /** A side is one compile as the panes show it. There is a second while two are compared. */
 
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { serverBusy } from "../server/call.ts";
 import { info } from "../server/info.ts";
 import { type Answer, resource } from "../server/resource.ts";
 import type { BackendReply, Func, Listing, Program, StageSummary, Target, ViewReply } from "../server/types.ts";
@@ -77,6 +78,7 @@ export class Side {
       () => {
         const { request, reply } = this.shown.value ?? {};
         if (!request || reply?.failure || !compiled()) return undefined;
+        if (!urgent.value && serverBusy.value) return undefined;
         if (!urgent.value && (reply?.stages.at(-1)?.instructions ?? 0) > MOST_MEASURED_UNASKED) return undefined;
         return {
           source: request.source,
@@ -86,7 +88,7 @@ export class Side {
           sizes: compare.value !== undefined,
         };
       },
-      { delay: () => (urgent.value ? 0 : BACKEND_IDLE_MS) },
+      { delay: () => (urgent.value ? 0 : BACKEND_IDLE_MS), awaited: urgent },
     );
     const previous = resource<ViewRequest, ViewReply>("/view", () =>
       diff.value && !compare.value ? requestFor(this.shown.value?.request, this.previousStage.value?.name) : undefined,

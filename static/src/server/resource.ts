@@ -14,12 +14,14 @@ export interface Resource<In, Out> {
   current: ReadonlySignal<Answer<In, Out> | undefined>;
   pending: ReadonlySignal<boolean>;
   error: ReadonlySignal<string | undefined>;
+  /** The last line of progress of the pending request, if the policy asks for it. */
+  progress: ReadonlySignal<string | undefined>;
   /** Asks again, even if the answer is known. */
   refresh(): void;
 }
 
 const CACHED_REPLIES = 48;
-/** Leaving a request kills its warm worker, so one that is nearly done is left to finish unread. */
+/** Leaving a request closes its connection, so one that is nearly done is left to finish unread. */
 const GRACE_MS = 400;
 
 const cache = new Map<string, unknown>();
@@ -38,6 +40,10 @@ interface Policy {
   delay?: () => number;
   /** Replies are too large to keep, or may differ the next time. */
   uncached?: boolean;
+  /** Whether the user is waiting, for a request that the server would otherwise do when it is idle. */
+  awaited?: ReadonlySignal<boolean>;
+  /** The job is slow, and says how it is going. */
+  progress?: boolean;
 }
 
 /**
@@ -50,6 +56,7 @@ export function resource<In, Out>(path: string, request: () => In | undefined, p
   const latest = signal<Answer<In, Out> & { body: string }>();
   const failure = signal<{ body: string; message: string }>();
   const attempt = signal(0);
+  const progress = signal<string>();
 
   effect(() => {
     const body = wanted.value;
@@ -68,9 +75,15 @@ export function resource<In, Out>(path: string, request: () => In | undefined, p
     }
     const controller = new AbortController();
     let superseded = false;
+    // If this changes while the request waits, it is sent again.
+    const awaited = policy.awaited?.value;
+    const report = (line: string): void => {
+      if (!superseded) progress.value = line;
+    };
+    const manner = { awaited, onProgress: policy.progress ? report : undefined };
     const ask = async (): Promise<void> => {
       try {
-        const reply = await call<Out>(path, sent ?? undefined, controller.signal);
+        const reply = await call<Out>(path, sent ?? undefined, controller.signal, manner);
         if (!superseded) accept(reply);
       } catch (error) {
         if (superseded) return;
@@ -81,6 +94,7 @@ export function resource<In, Out>(path: string, request: () => In | undefined, p
     let timer = setTimeout(ask, policy.delay ? untracked(policy.delay) : 0);
     return () => {
       superseded = true;
+      progress.value = undefined;
       clearTimeout(timer);
       setTimeout(() => controller.abort(), GRACE_MS);
     };
@@ -92,6 +106,7 @@ export function resource<In, Out>(path: string, request: () => In | undefined, p
     latest,
     current,
     error,
+    progress,
     pending: computed(() => wanted.value !== undefined && !current.value && !error.value),
     refresh: () =>
       batch(() => {

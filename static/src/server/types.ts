@@ -139,6 +139,7 @@ export interface RunResult {
   stderr: string;
   exitCode: number;
   truncated?: boolean;
+  execution?: "native" | "emulated";
 }
 
 export interface Frame {

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { storageFailed } from "../links/storage.ts";
-import { messageOf, serverLost } from "../server/call.ts";
+import { messageOf, serverBusy, serverLost } from "../server/call.ts";
 import { whyMissing } from "../server/info.ts";
 import { Button } from "./controls.tsx";
 
@@ -26,6 +26,13 @@ export function Notices(): JSX.Element {
           <span>
             <strong>The server cannot be reached.</strong>{" "}
             {!storageFailed.value && "Your text is saved in this browser. "}The page keeps trying.
+          </span>
+        </p>
+      )}
+      {serverBusy.value && !serverLost.value && (
+        <p class="notice warn">
+          <span>
+            <strong>The server is busy.</strong> Results may take a few seconds to follow your edits.
           </span>
         </p>
       )}
