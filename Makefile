@@ -8,7 +8,11 @@ export GOFLAGS := -buildvcs=false -gcflags=github.com/microsoft/typescript-go/in
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 
-.PHONY: run build binary page toolchain test test-tools lint format test-go test-page test-packages load sweep fuzz bench install dist clean
+# The page's types for the API come from its OpenAPI document.
+API_TYPES = npm exec --no --workspace scripts/api-types -- openapi-typescript --array-length --enum-values
+API_TYPES_FILE = static/src/server/api.ts
+
+.PHONY: run build binary page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep fuzz bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -34,16 +38,21 @@ node_modules/.package-lock.json: package-lock.json
 test: test-tools build lint test-go test-page
 
 test-tools:
-	@scripts/install.sh toolchain oracle browser postgres linter
+	@scripts/install.sh toolchain oracle browser firefox postgres linter
 
-lint: node_modules/.package-lock.json
+lint: binary
 	@scripts/install.sh linter
 	go mod tidy -diff
 	golangci-lint run
 	go run ./scripts/internal/crossvet darwin/arm64 linux/arm64
+	GOOS=js GOARCH=wasm go vet ./playground/...
+	bin/unwind openapi | $(API_TYPES) | diff -q - $(API_TYPES_FILE) || { echo "Run make api-types."; exit 1; }
 	npm run lint
 	tsc -p compiler/runtime
 	tsc -p .
+
+api-types: binary
+	bin/unwind openapi | $(API_TYPES) >$(API_TYPES_FILE)
 
 format: node_modules/.package-lock.json
 	gofmt -w *.go bench cmd compiler conformance internal playground sandbox scripts static web

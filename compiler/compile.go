@@ -111,10 +111,12 @@ func (r *Result) parseIR(given Options) (m *ir.Module, next int) {
 		return nil, 0
 	}
 	m.Options = r.Options.header()
-	for _, problem := range verify.Module(m) {
+	problems := verify.Module(m)
+	for _, problem := range problems {
 		r.reportLine(cmp.Or(where.Instrs[problem.Use], where.Blocks[problem.Block], where.Funcs[problem.Func]), problem.String())
 	}
-	if r.Refused() {
+	if len(problems) > 0 {
+		r.Invalid = rejection(m.Done[len(m.Done)-1], m, problems)
 		return nil, 0
 	}
 	return m, next

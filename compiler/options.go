@@ -12,11 +12,11 @@ import (
 // Options are the choices of one compile. An option that is empty is not given: it takes the value
 // in the header of IR text, or else the default. So the zero value asks for the defaults.
 type Options struct {
-	EH      string `json:"eh,omitempty"`      // one of ir.Strategies
-	Finally string `json:"finally,omitempty"` // one of ir.FinallyStyles
-	Opt     int    `json:"opt"`               // 0 or 2
-	Inject  string `json:"inject,omitempty"`  // the name of a fault, or None
-	Skip    string `json:"skip,omitempty"`    // optional passes with commas between them, or None
+	EH      string `json:"eh,omitempty" enum:"@strategies"`   // one of ir.Strategies
+	Finally string `json:"finally,omitempty" enum:"@finally"` // one of ir.FinallyStyles
+	Opt     int    `json:"opt"`                               // 0 or 2
+	Inject  string `json:"inject,omitempty"`                  // the name of a fault, or None
+	Skip    string `json:"skip,omitempty"`                    // optional passes with commas between them, or None
 
 	// OptGiven says that an Opt of 0 is a choice, and so takes the place of an IR header's.
 	OptGiven bool `json:"optGiven,omitempty"`

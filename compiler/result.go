@@ -36,7 +36,7 @@ const (
 // Diagnostic is a message about a range of the source. Lines and columns count from 1, columns in
 // UTF-16 code units, and the end is exclusive.
 type Diagnostic struct {
-	Severity  string `json:"severity"`
+	Severity  string `json:"severity" enum:"error,warning,info"`
 	Message   string `json:"message"`
 	Line      int    `json:"line"`
 	Column    int    `json:"column"`
@@ -82,6 +82,9 @@ type Result struct {
 	Diagnostics []Diagnostic
 	Stages      []Stage
 	Failure     *Failure
+	// Invalid is set if the source is IR text that parses and breaks the rules. It is refused, and
+	// its module can be printed and drawn.
+	Invalid *Failure
 
 	pipeline *Pipeline
 }

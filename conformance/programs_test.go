@@ -56,7 +56,7 @@ func TestCompiledEngines(t *testing.T) {
 			}
 			for number, target := range targets {
 				for _, options := range someVariants(p.pick() + number) {
-					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target, Stoppable: n%2 == 0}, p.want)
+					expect(t, compile(t, p.source, options).Module(), engine.Config{Target: target, Stoppable: p.pick()%2 == 0}, p.want)
 				}
 			}
 		})

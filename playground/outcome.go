@@ -68,7 +68,7 @@ type Outcome struct {
 	Limit       string                `json:"limit,omitempty" doc:"The name of the limit that was hit."`
 	Diagnostics []compiler.Diagnostic `json:"diagnostics"`
 	Options     *compiler.Options     `json:"options,omitempty" doc:"The options that the compile used, which IR text may have chosen."`
-	Failure     *Failure              `json:"failure,omitempty" doc:"Where a pass crashed or made invalid IR."`
+	Failure     *Failure              `json:"failure,omitempty" doc:"Where a pass crashed or made invalid IR, or where IR text is invalid."`
 }
 
 // Failure locates an internal error.
@@ -125,6 +125,7 @@ func compileOutcome(result *compiler.Result) Outcome {
 		if d.Limit {
 			outcome.Status, outcome.Limit = StatusLimit, LimitNesting
 		}
+		outcome.Failure = located(result.Invalid)
 		return outcome
 	}
 	if result.Failure != nil {
@@ -136,7 +137,14 @@ func compileOutcome(result *compiler.Result) Outcome {
 // failIn records that a pass crashed or made invalid IR.
 func (o *Outcome) failIn(f *compiler.Failure) {
 	o.Fail(f)
-	o.Failure = &Failure{Pass: f.Pass, Function: f.Func, Line: f.Line}
+	o.Failure = located(f)
+}
+
+func located(f *compiler.Failure) *Failure {
+	if f == nil {
+		return nil
+	}
+	return &Failure{Pass: f.Pass, Function: f.Func, Line: f.Line}
 }
 
 // RequestError is a request's own fault, such as the name of a pass that does not exist.

@@ -27,9 +27,10 @@ func (r RunRequest) Validate() error {
 // RunResponse is a program's fate and its output so far.
 type RunResponse struct {
 	Outcome
-	Target   string `json:"target"`
+	Target   string `json:"target" enum:"@engines"`
 	Stdout   string `json:"stdout"`
 	Stderr   string `json:"stderr"`
+	Line     int    `json:"line,omitempty" doc:"Where a run that hit the limit on time or on output was, as the message says."`
 	ExitCode int    `json:"exitCode" doc:"As the command line would exit: the program's own status, or 65, 70 or 124."`
 
 	Execution string `json:"execution,omitempty" enum:"native,emulated" doc:"For x86-64 and aarch64: whether a real processor or qemu ran it."`

@@ -3,18 +3,15 @@ package playground
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"unwind/compiler/ir"
-	"unwind/compiler/llvm"
 	"unwind/compiler/view"
-	"unwind/internal/llvmtext"
 	"unwind/internal/target"
 )
 
-// The stages after Unwind's own passes. The last two take a slash and a number or a target.
+// The stages after Unwind's own passes. The last two may go on after a slash.
 const (
 	stageLLVM     = "llvm"
 	stageOpt      = "opt"
@@ -29,12 +26,13 @@ func isBackendStage(stage string) bool {
 // lowering makes the listings of one fully lowered module.
 type lowering struct {
 	job    *Job
-	module *ir.Module
+	module *ir.Module // as view.Mark gives it
 	origin *view.Origin
 }
 
 func newLowering(job *Job, module *ir.Module) lowering {
-	return lowering{job, module, view.NewOrigin(view.IR(module))}
+	marked, origin := view.Mark(module)
+	return lowering{job, marked, origin}
 }
 
 // lowered is one listing, and what it took to make.
@@ -57,58 +55,44 @@ func (l lowering) list(product Product, engine string) (lowered, error) {
 	return lowered{view.Assembly(text, tables, l.origin), tables, artifact}, nil
 }
 
-// maxPassBytes bounds the text of LLVM's passes. Those after that much are left out.
-const maxPassBytes = 16 << 20
-
-// passes returns what LLVM's own passes did, of which there are none at -O0.
-func (l lowering) passes(engine string) ([]llvmtext.Change, error) {
-	if l.module.Options.Opt == 0 {
-		return nil, nil
+// loweredStage returns the product that a stage is a listing of, the target, and the stage's own name.
+func loweredStage(request ViewRequest) (product Product, engine, stage string, err error) {
+	engine = cmp.Or(request.Target, target.Wasm)
+	kind, detail, _ := strings.Cut(request.Stage, "/")
+	switch kind {
+	case stageLLVM:
+		return ProductLLVM, engine, kind, nil
+	case stageOpt:
+		return ProductOptimized, engine, kind, nil
 	}
-	dumps, err := l.job.Lower(l.module, ProductPassDumps, engine)
-	if err != nil {
-		return nil, err
+	if err := checkChoice("the target of asm", detail, target.Compiled()); err != nil {
+		return 0, "", "", BadRequest("%v", err)
 	}
-	var changes []llvmtext.Change
-	size := 0
-	for change := range llvmtext.Changes(string(dumps.Data)) {
-		size += len(change.Text)
-		if size > maxPassBytes {
-			break
-		}
-		if _, ours := llvm.FuncName(change.Symbol); ours {
-			changes = append(changes, change)
-		}
-	}
-	return changes, nil
+	return ProductAssembly, cmp.Or(detail, engine), request.Stage, nil
 }
 
 func viewLowered(job *Job, module *ir.Module, request ViewRequest, response *ViewResponse) error {
-	l, engine := newLowering(job, module), cmp.Or(request.Target, target.Wasm)
-	kind, detail, _ := strings.Cut(request.Stage, "/")
-	response.Stage = kind
-	product := ProductOptimized
-	switch kind {
-	case stageAssembly:
-		if err := checkChoice("the target of asm", detail, target.Compiled()); err != nil {
-			return BadRequest("%v", err)
-		}
-		response.Stage, product, engine = request.Stage, ProductAssembly, cmp.Or(detail, engine)
-	case stageLLVM:
-		product = ProductLLVM
+	product, engine, stage, err := loweredStage(request)
+	if err != nil {
+		return err
 	}
-	if n, notNumber := strconv.Atoi(detail); notNumber == nil && kind == stageOpt {
+	response.Stage = stage
+	if request.File { // It has the real columns, which a debugger will read.
+		artifact, err := job.Lower(module, product, engine)
+		if err == nil {
+			response.Text = string(artifact.Data)
+		}
+		return err
+	}
+	l := newLowering(job, module)
+	if stage == stageOpt && request.Stage != stageOpt {
 		passes, err := l.passes(engine)
 		if err != nil {
 			return err
 		}
-		if n >= 0 && n < len(passes) {
-			emitted, err := l.list(ProductLLVM, engine)
-			if err == nil {
-				response.Stage, response.Listing = request.Stage, view.LLVM(passes[n].Text, l.origin)
-				response.Listing.BorrowPositions(emitted.listing)
-			}
-			return err
+		if text, found := passes.find(request.Stage); found {
+			response.Stage, response.Listing = request.Stage, view.LLVM(text, l.origin)
+			return nil
 		}
 	}
 	made, err := l.list(product, engine)
@@ -185,21 +169,10 @@ func (l lowering) summarizeLLVM(engine string) ([]StageSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	summaries, sizes := []StageSummary{first}, map[string]int{}
-	for _, f := range emitted.Functions {
-		sizes[f.Name] = (&view.Listing{Lines: emitted.Lines[f.Start:f.End]}).Size()
+	if passes.cut {
+		last.Note = "LLVM's later passes have no rows, because there is too much of their text."
 	}
-	for n, pass := range passes {
-		function, _ := llvm.FuncName(pass.Symbol)
-		size := view.LLVM(pass.Text, l.origin).Size()
-		title, purpose := view.DescribeLLVMPass(pass.Pass)
-		summaries = append(summaries, StageSummary{
-			Name: fmt.Sprintf("%s/%d", stageOpt, n), Title: title, Purpose: purpose,
-			Function: function, Instructions: size, Change: size - sizes[function],
-		})
-		sizes[function] = size
-	}
-	return append(summaries, last), nil
+	return slices.Concat([]StageSummary{first}, l.summarizePasses(passes), []StageSummary{last}), nil
 }
 
 func (l lowering) summarizeAssembly(engine string, withBytes bool) (StageSummary, error) {

@@ -15,6 +15,7 @@ var (
 	Download    = Define("download", playground.Download).With(Repeatable)
 	Run         = Define("run", playground.Run).With(Repeatable)
 	Trace       = Define("trace", playground.Trace).With(Repeatable)
+	Whereabouts = Define("whereabouts", playground.Whereabouts)
 	View        = Define("view", playground.View).With(Repeatable)
 	ViewBackend = Define("view-backend", playground.ViewBackend).With(Repeatable | Unasked)
 	TypeAt      = Define("type", playground.TypeAt).With(Repeatable)

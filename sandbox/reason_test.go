@@ -3,6 +3,7 @@ package sandbox
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestOnlyTheRuntimeCanRefuseOrReachALimit(t *testing.T) {
@@ -25,6 +26,20 @@ func TestOnlyTheRuntimeCanRefuseOrReachALimit(t *testing.T) {
 			if strings.Count(got.Stderr, "unwind: ") != 1 || !strings.HasSuffix(got.Stderr, c.message+"\n") {
 				t.Errorf("%s on %s: standard error is %q", c.name, target, got.Stderr)
 			}
+		}
+	}
+}
+
+func TestARunThatIsStoppedSaysWhere(t *testing.T) {
+	pool := NewPool(Config{Limits: Limits{RunTime: time.Second, Output: 100}})
+	defer pool.Close()
+	for source, limit := range map[string]string{
+		"let n = 0;\nfor (;;) n++;":                 LimitRunTime,
+		"let n = 0;\nfor (;;) console.log('more');": LimitOutput,
+	} {
+		got, err := RunCaptured(t.Context(), pool, RunRequest{Program: Program{Source: source}, Target: TargetWasm})
+		if err != nil || got.Limit != limit || got.Line != 2 || !strings.Contains(got.Stderr, "line 2") {
+			t.Errorf("%q: got %+v, %v", source, got, err)
 		}
 	}
 }

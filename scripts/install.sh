@@ -4,6 +4,7 @@
 #   scripts/install.sh toolchain   LLVM 18 or later, lld, qemu-user and both sysroots
 #   scripts/install.sh oracle      Node 26, whose output the tests compare against
 #   scripts/install.sh browser     Chromium
+#   scripts/install.sh firefox     Firefox
 #   scripts/install.sh postgres    a PostgreSQL server
 #   scripts/install.sh clang       clang++ 22, which the benchmarks compare against
 #   scripts/install.sh linter      golangci-lint
@@ -193,6 +194,12 @@ install_browser() {
   return 1
 }
 
+install_firefox() {
+  if have firefox-esr || have firefox || apt_install firefox-esr; then return; fi
+  say "One browser test needs Firefox. Install it, so that 'firefox-esr' or 'firefox' is on PATH."
+  return 1
+}
+
 install_postgres() {
   local debian='/usr/lib/postgresql/*/bin/initdb'
   if exists "$debian" || have initdb || apt_install postgresql; then return; fi
@@ -231,9 +238,9 @@ if [[ ${1:-} == --once ]]; then
 fi
 for part in "${@:-toolchain}"; do
   case $part in
-    toolchain | oracle | browser | postgres | clang | linter) "install_$part" ;;
+    toolchain | oracle | browser | firefox | postgres | clang | linter) "install_$part" ;;
     *)
-      say "Unknown part '$part'. Choose from: toolchain oracle browser postgres clang linter"
+      say "Unknown part '$part'. Choose from: toolchain oracle browser firefox postgres clang linter"
       exit 64
       ;;
   esac

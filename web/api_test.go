@@ -2,8 +2,11 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"net/http"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,15 +23,28 @@ const returnThroughFinally = `function f(): number {
 console.log(f());
 `
 
-func TestEveryAPIRouteIsDocumented(t *testing.T) {
-	s := newSite(t)
-	served := as[struct{ Paths map[string]object }](t, s.do(t, "GET /api/v1/openapi.json", nil).expect(t, 200, "3.0.3"))
-	_ = chi.Walk(s.Handler.(chi.Routes), func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		if strings.HasPrefix(path, apiRoot) && path != apiRoot+"/openapi.json" && served.Paths[path][strings.ToLower(method)] == nil {
-			t.Errorf("%s %s is not in the document", method, path)
+// The manual is written by hand, so this compares two things that can disagree.
+func TestTheManualAndTheServerHaveTheSameRoutes(t *testing.T) {
+	manual, err := os.ReadFile("../docs/api.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	described := map[string]bool{}
+	for _, match := range regexp.MustCompile("(?m)(?:^\\| |, )`(/[a-z/]+)`|`([A-Z]+) /api/v1(/[^`]+)`").FindAllStringSubmatch(string(manual), -1) {
+		described[cmp.Or(match[2], http.MethodPost)+" "+match[1]+match[3]] = true
+	}
+	_ = chi.Walk(newSite(t).Handler.(chi.Routes), func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+		if path, inAPI := strings.CutPrefix(path, apiRoot); inAPI {
+			if !described[method+" "+path] {
+				t.Errorf("docs/api.md does not describe %s %s", method, path)
+			}
+			delete(described, method+" "+path)
 		}
 		return nil
 	})
+	for route := range described {
+		t.Errorf("docs/api.md describes %s, which is not served", route)
+	}
 }
 
 func TestCompileEmitAndBuild(t *testing.T) {

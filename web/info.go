@@ -9,15 +9,15 @@ import (
 
 type info struct {
 	Version       string           `json:"version"`
-	Passes        []compiler.Pass  `json:"passes"`
+	Passes        []passInfo       `json:"passes"`
 	Faults        []compiler.Fault `json:"faults"`
 	Targets       []targetInfo     `json:"targets"`
-	DefaultTarget string           `json:"defaultTarget"`
+	DefaultTarget string           `json:"defaultTarget" enum:"@engines"`
 	Limits        limitsInfo       `json:"limits" doc:"Zero means no limit."`
 }
 
 type targetInfo struct {
-	Name      string `json:"name"`
+	Name      string `json:"name" enum:"@engines"`
 	Available bool   `json:"available"`
 	Reason    string `json:"reason,omitempty" doc:"What is missing, and how to get it."`
 }
@@ -36,7 +36,7 @@ type limitsInfo struct {
 func (s *Server) info(*http.Request, none) (info, error) {
 	limits := s.pool.Limits()
 	response := info{
-		Version: s.config.Version, Passes: compiler.Passes(), Faults: compiler.Faults(), DefaultTarget: s.pool.DefaultTarget(),
+		Version: s.config.Version, Passes: describePasses(), Faults: compiler.Faults(), DefaultTarget: s.pool.DefaultTarget(),
 		Limits: limitsInfo{
 			SourceBytes: limits.Source, Nesting: limits.Nesting,
 			CompileSeconds: limits.CompileTime.Seconds(), CompileMemoryBytes: limits.CompileMemory,

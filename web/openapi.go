@@ -1,16 +1,10 @@
 package web
 
 import (
-	"encoding/json"
 	"net/http"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"unwind/internal/target"
-	"unwind/playground"
 )
 
 // The document is derived from the types that the handlers take and return. It is built from plain
@@ -19,14 +13,17 @@ import (
 
 type object = map[string]any
 
+// OpenAPI returns the document that a server of the given version serves, ready to encode as JSON.
+func OpenAPI(version string) any { return describeAPI(version, new(Server).endpoints()) }
+
 func describeAPI(version string, endpoints []endpoint) object {
-	paths := map[string]object{}
+	paths, schemas := map[string]object{}, newComponents()
 	for _, e := range endpoints {
 		path := apiRoot + e.path
 		if paths[path] == nil {
 			paths[path] = object{}
 		}
-		paths[path][strings.ToLower(e.method)] = describeOperation(e)
+		paths[path][strings.ToLower(e.method)] = describeOperation(e, schemas)
 	}
 	return object{
 		"openapi": "3.0.3",
@@ -37,16 +34,16 @@ func describeAPI(version string, endpoints []endpoint) object {
 		},
 		"paths": paths,
 		"components": object{
-			"schemas":         object{"Problem": schemaWriter{response: true}.schema(reflect.TypeFor[problem]())},
+			"schemas":         schemas.schemas,
 			"securitySchemes": object{"deleteToken": object{"type": "http", "scheme": "bearer"}},
 		},
 	}
 }
 
-func describeOperation(e endpoint) object {
+func describeOperation(e endpoint, c *components) object {
 	success := object{"description": http.StatusText(e.status)}
 	if e.response != noBody {
-		success["content"] = content("application/json", schemaWriter{response: true}.schema(e.response))
+		success["content"] = content("application/json", c.response(e.response))
 	}
 	if e.hasProgress {
 		success["description"] = "With Accept: " + progressType + ", the reply may instead be one JSON object a line: " +
@@ -59,12 +56,12 @@ func describeOperation(e endpoint) object {
 			strconv.Itoa(e.status): success,
 			"default": object{
 				"description": "A bad request, or overload. A 429 or 503 has a Retry-After header.",
-				"content":     content("application/problem+json", object{"$ref": "#/components/schemas/Problem"}),
+				"content":     content("application/problem+json", c.response(reflect.TypeFor[problem]())),
 			},
 		},
 	}
 	if e.request != noBody {
-		operation["requestBody"] = object{"required": true, "content": content("application/json", schemaWriter{}.schema(e.request))}
+		operation["requestBody"] = object{"required": true, "content": content("application/json", c.request(e.request))}
 	}
 	if strings.Contains(e.path, "{id}") {
 		operation["parameters"] = []object{{"name": "id", "in": "path", "required": true, "schema": object{"type": "string"}}}
@@ -77,81 +74,4 @@ func describeOperation(e endpoint) object {
 
 func content(mediaType string, schema object) object {
 	return object{mediaType: object{"schema": schema}}
-}
-
-// schemaWriter describes a type as encoding/json writes it. The `doc` and `enum` tags add to a field.
-type schemaWriter struct {
-	response  bool
-	enclosing []reflect.Type
-}
-
-func (w schemaWriter) schema(t reflect.Type) object {
-	switch {
-	case t == reflect.TypeFor[time.Time]():
-		return object{"type": "string", "format": "date-time"}
-	case t == reflect.TypeFor[[]byte]():
-		return object{"type": "string", "format": "byte", "nullable": true}
-	case t.Kind() == reflect.Interface || t.Implements(reflect.TypeFor[json.Marshaler]()) || slices.Contains(w.enclosing, t):
-		return object{"nullable": true} // Anything.
-	}
-	w.enclosing = append(slices.Clip(w.enclosing), t)
-	switch t.Kind() {
-	case reflect.Pointer:
-		schema := w.schema(t.Elem())
-		schema["nullable"] = true
-		return schema
-	case reflect.Slice, reflect.Array:
-		return object{"type": "array", "items": w.schema(t.Elem()), "nullable": true}
-	case reflect.Map:
-		return object{"type": "object", "additionalProperties": w.schema(t.Elem()), "nullable": true}
-	case reflect.Struct:
-		return w.structSchema(t)
-	case reflect.String:
-		return object{"type": "string"}
-	case reflect.Bool:
-		return object{"type": "boolean"}
-	case reflect.Float32, reflect.Float64:
-		return object{"type": "number"}
-	}
-	return object{"type": "integer"}
-}
-
-func (w schemaWriter) structSchema(t reflect.Type) object {
-	properties, required := object{}, []string{}
-	for _, field := range reflect.VisibleFields(t) {
-		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" || name == "-" {
-			continue // Embedded, with its fields to come, or not sent.
-		}
-		property := w.schema(field.Type)
-		if doc := field.Tag.Get("doc"); doc != "" {
-			property["description"] = doc
-		}
-		if values := field.Tag.Get("enum"); values != "" {
-			property["enum"] = enumeration(values)
-		}
-		properties[name] = property
-		if w.response && !strings.Contains(options, "omit") || name == "source" && len(w.enclosing) == 1 && !w.response {
-			required = append(required, name)
-		}
-	}
-	schema := object{"type": "object", "properties": properties}
-	if len(required) > 0 {
-		slices.Sort(required)
-		schema["required"] = slices.Compact(required)
-	}
-	if !w.response {
-		schema["additionalProperties"] = false
-	}
-	return schema
-}
-
-// namedLists are the choices that an `enum` tag may name, so that no tag repeats them.
-var namedLists = map[string]func() []string{"@engines": target.All, "@targets": target.Compiled, "@forms": playground.Forms}
-
-func enumeration(tag string) []string {
-	if strings.HasPrefix(tag, "@") {
-		return namedLists[tag]()
-	}
-	return strings.Split(tag, ",")
 }

@@ -15,8 +15,8 @@ import (
 // endpoints is the whole API. Both the router and the OpenAPI document are made from it.
 //
 // To serve a new operation, write it in package playground, list it in sandbox/operations.go, and
-// add one job line here. Its request
-// and response types become the schemas; `doc` and `enum` struct tags describe their fields.
+// add one job line here. Its request and response types become the schemas; `doc` and `enum`
+// struct tags describe their fields.
 func (s *Server) endpoints() []endpoint {
 	return []endpoint{
 		job(s, "/compile", "Compile a program, and return its diagnostics and stages", sandbox.Compile.Call),
@@ -32,6 +32,7 @@ func (s *Server) endpoints() []endpoint {
 		job(s, "/type", "Describe the name at a point of the source", sandbox.TypeAt.Call),
 		job(s, "/download", "Make an executable or LLVM IR, and list the commands that made it", sandbox.Download.Call),
 		route(http.MethodGet, "/opcodes", "List the IR's opcodes and their meanings", http.StatusOK, listOpcodes),
+		route(http.MethodGet, "/passes/{id}", "Read the source code of a pass", http.StatusOK, getPassSource),
 
 		route(http.MethodPost, "/shares", "Make a short link", http.StatusCreated, s.createShare),
 		route(http.MethodGet, "/shares/{id}", "Read a share, which is also a repro file", http.StatusOK, s.getShare),
@@ -71,6 +72,9 @@ func (s *Server) routes() (http.Handler, error) {
 	limited := router.With(s.rateLimit(newLimiter(s.config.Requests)))
 	limited.Get("/s/{id}", s.sharePage(files))
 	limited.With(allowFraming).Get("/embed/{id}", s.sharePage(files))
+	for _, path := range []string{"/s/{id}/", "/embed/{id}/", "/embed/"} { // Editors and mail programs add the slash.
+		router.With(middleware.RedirectSlashes).Get(path, http.NotFound)
+	}
 	endpoints := s.endpoints()
 	for _, e := range endpoints {
 		limited.Method(e.method, apiRoot+e.path, s.handle(e))

@@ -71,8 +71,12 @@ func (s *Server) newDocument(request shareRequest) (repro.Document, error) {
 	if !maxView.Allows(len(request.View)) {
 		return document, &sandbox.LimitError{Limit: "view", Message: "view size limit: the view is larger than " + maxView.String()}
 	}
-	var err error
 	document.Filename = cmp.Or(document.Filename, sandbox.DefaultFilename)
+	if document.IsIR() { // What is not given is in its header, which a default would override.
+		document.OptionsGiven = true
+		return document, nil
+	}
+	var err error
 	document.Options, err = document.Options.Normalize()
 	return document, err
 }

@@ -42,6 +42,8 @@ func TestViewGivesTheNearestStage(t *testing.T) {
 
 func TestWhatElseThePageAsksFor(t *testing.T) {
 	s := newSite(t)
+	s.do(t, "GET /api/v1/passes/ssa", nil).expect(t, 200, "func SSA(")
+	s.do(t, "GET /api/v1/passes/..%2Fcompile", nil).expect(t, 404, "no such pass")
 	s.do(t, "GET /api/v1/opcodes", nil).expect(t, 200, `"landingpad"`)
 	s.do(t, "POST /api/v1/view/backend", object{"source": returnThroughFinally}).expect(t, 200, `"asm/aarch64"`)
 	s.do(t, "POST /api/v1/download", object{"source": returnThroughFinally, "target": "wasm"}).expect(t, 200, "wasm-ld")
@@ -67,5 +69,27 @@ func TestATraceShowsAnAsyncCallOnce(t *testing.T) {
 	}
 	if want := []string{"suspend module f f", "suspend module f", "resume f", "resume f"}; !slices.Equal(stacks, want) {
 		t.Errorf("the events are %q, not %q", stacks, want)
+	}
+}
+
+// Whatever line is cut from IR text, the page gets a diagnostic or a listing, and no worker crashes.
+func TestInvalidIRIsViewed(t *testing.T) {
+	s, drawn := newSite(t), 0
+	for _, pass := range []string{"build", "finally", "ssa", "roots"} {
+		text := as[sandbox.EmitResponse](t, s.do(t, "POST /api/v1/emit", object{"source": returnThroughFinally, "after": pass})).Text
+		lines := strings.SplitAfter(text, "\n")
+		for n := range lines {
+			source := strings.Join(slices.Delete(slices.Clone(lines), n, n+1), "")
+			got := as[sandbox.ViewResponse](t, s.do(t, "POST /api/v1/view", object{"source": source, "filename": "cut.uir"}))
+			if got.Status != sandbox.StatusRefused && got.Listing == nil {
+				t.Errorf("after %s, without %q: %s", pass, lines[n], got.Message)
+			}
+			if got.Status == sandbox.StatusRefused && got.Listing != nil && len(got.Listing.Findings) > 0 {
+				drawn++
+			}
+		}
+	}
+	if drawn < 10 {
+		t.Errorf("only %d texts were drawn with their findings", drawn)
 	}
 }

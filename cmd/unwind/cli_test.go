@@ -170,3 +170,25 @@ func TestInformationalCommands(t *testing.T) {
 		}
 	}
 }
+
+func TestSkippingPassesAndOpeningThem(t *testing.T) {
+	file := writeFile(t, "example.ts", example)
+	finish(t, unwind("run", file, "--target", "vm", "--skip", "simplify,types,nothrow")).expect(t, 3, exampleOutput, "")
+	finish(t, unwind("run", file, "--skip", "types", "--after", "types")).expect(t, 3, exampleOutput, "")
+	finish(t, unwind("run", file, "--after", "types/infer")).expect(t, 3, exampleOutput, "")
+	finish(t, unwind("run", file, "--skip", "flatten")).expect(t, 64, "", "cannot skip flatten: ssa needs it")
+	finish(t, unwind("run", file, "--skip", "typo")).expect(t, 64, "", "no such pass")
+}
+
+func TestAFlagWithItsDefaultValueOverridesAHeader(t *testing.T) {
+	flags := []string{"--eh", "sjlj", "--finally", "duplicate", "-O2", "--skip", "types", "--inject", "map-order"}
+	saved := finish(t, unwind(append([]string{"ir", writeFile(t, "example.ts", example), "--after", "build"}, flags...)...))
+	file := writeFile(t, "example.uir", saved.stdout)
+	defaults := []string{"ir", file, "--eh", "check", "--finally", "dispatch", "-O0", "--skip", "", "--inject", ""}
+	if got := finish(t, unwind(defaults...)); !strings.Contains(got.stdout, "options eh=check finally=dispatch opt=0\n") {
+		t.Errorf("with the flags: %.200s%s", got.stdout, got.stderr)
+	}
+	if got := finish(t, unwind("ir", file)); !strings.Contains(got.stdout, "options eh=sjlj finally=duplicate opt=2 ") {
+		t.Errorf("without them: %.200s%s", got.stdout, got.stderr)
+	}
+}

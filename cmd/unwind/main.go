@@ -52,6 +52,7 @@ func newRoot() *cobra.Command {
 		passesCommand(),
 		doctorCommand(),
 		warmCommand(),
+		openAPICommand(),
 	)
 	return root
 }

@@ -33,7 +33,7 @@ func Passes(ctx context.Context, m *ir.Module, o Options) ([]Pass, error) {
 }
 
 // PassDumps runs opt -O2, whatever the options say, and returns the program's functions as opt
-// printed them after each pass that changed one.
+// printed them before its first pass, and after each pass that changed one.
 func PassDumps(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
 	o.Opt = 2
 	var symbols []string
@@ -47,7 +47,7 @@ func PassDumps(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) 
 			return err
 		}
 		var err error
-		dumps, err = u.optimize(ctx, job, "-disable-output", "-print-changed=quiet", "@functions")
+		dumps, err = u.optimize(ctx, job, append(dumpFlags(), "@functions")...)
 		return err
 	})
 	return &Artifact{Name: "passes.txt", Data: dumps}, err

@@ -13,6 +13,8 @@ import (
 const (
 	// It has try_table, and turns on by default the instructions that take the place of a C library.
 	llvmWithNewWasm = 20
+	// A dump of a function can give its instructions' source locations, which it otherwise only numbers.
+	llvmWithDumpLocations = 21
 	// wasm-ld puts the stack first by default, and has a flag for the old layout.
 	llvmWithStackFirst = 22
 	// llc leaves Wasm's exception tags to a library. Before, each object file had its own.
@@ -64,4 +66,14 @@ func dataFirstFlags() []string {
 		return nil
 	}
 	return []string{"--no-stack-first"}
+}
+
+// dumpFlags make opt print functions before annotation2metadata, which is the first pass of -O2
+// that looks at them, and after each pass that changes one.
+func dumpFlags() []string {
+	flags := []string{"-disable-output", "-print-before=annotation2metadata", "-print-changed=quiet"}
+	if toolchain.Find().Major() >= llvmWithDumpLocations {
+		flags = append(flags, "-print-inst-debug-locs")
+	}
+	return flags
 }

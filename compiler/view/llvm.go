@@ -50,6 +50,8 @@ func (b *builder) llvmFunction(f llvmtext.Function) {
 
 // BorrowPositions gives LLVM IR that has lost its metadata the source positions of an earlier
 // listing, where an instruction makes a value of the same name or has the same text.
+//
+// Deprecated: A name is only a guess. The dumps of backend.PassDumps have their own positions.
 func (l *Listing) BorrowPositions(earlier *Listing) {
 	key := func(line Line) string {
 		name, _, _ := strings.Cut(line.Text, " = ")

@@ -3,23 +3,61 @@ package view
 import (
 	"strings"
 
+	"unwind/compiler/ir"
 	"unwind/internal/llvmtext"
 )
 
-// Origin is what the last stage of the IR knows and LLVM forgets: where each source range ends,
-// and why each edge is taken. Blocks keep their names through LLVM, so both can be found again.
+// Origin is what the last stage of the IR knows and LLVM forgets: which instruction each of its own
+// comes from, and why each edge is taken. Blocks keep their names through LLVM, so edges can be
+// found again.
 type Origin struct {
-	ranges map[[2]int32]Range
-	edges  map[[3]string]Edge // by function, start and end; with no start, any edge to that end
+	marks map[llvmtext.Location]mark
+	edges map[[3]string]Edge // by function, start and end; with no start, any edge to that end
 }
 
-// NewOrigin reads the listing from which LLVM IR was made.
+// mark is the instruction that a location stands for.
+type mark struct {
+	pos Range
+	id  int
+}
+
+// Mark returns a copy of a module from which to make listings of LLVM IR and assembly, and their
+// origin.
+//
+// LLVM carries only a line and a column along, and in a.b(c) three instructions start at one
+// column. So in the copy a column is the instruction's number among those of its line. Locations
+// do not change the code that LLVM makes.
+func Mark(m *ir.Module) (*ir.Module, *Origin) {
+	const lastColumn = 0xFFFF // LLVM has 16 bits for one, and 0 stands for the whole line.
+	marked, o := m.Clone(), NewOrigin(IR(m))
+	clear(o.marks)
+	used := map[int32]int32{}
+	number := func(pos *ir.Pos, id int) {
+		used[pos.Line]++
+		column := used[pos.Line]
+		if pos.Line == 0 || column > lastColumn {
+			column = 0
+		} else {
+			o.marks[llvmtext.Location{Line: int(pos.Line), Column: int(column)}] = mark{rangeOf(*pos), id}
+		}
+		pos.Column = column
+	}
+	for _, f := range marked.Funcs {
+		number(&f.Pos, 0)
+		for instr := range f.AllInstrs() {
+			number(&instr.Pos, instr.ID)
+		}
+	}
+	return marked, o
+}
+
+// NewOrigin reads the listing of a module that went to LLVM with its own columns. Of expressions
+// that start together it can give only the outermost; [Mark] tells them apart.
 func NewOrigin(last *Listing) *Origin {
-	o := &Origin{map[[2]int32]Range{}, map[[3]string]Edge{}}
+	o := &Origin{map[llvmtext.Location]mark{}, map[[3]string]Edge{}}
 	for _, line := range last.Lines {
-		// Of expressions that start together, the outermost comes last.
 		if line.Pos[0] > 0 {
-			o.ranges[[2]int32{line.Pos[0], line.Pos[1]}] = line.Pos
+			o.marks[llvmtext.Location{Line: int(line.Pos[0]), Column: int(line.Pos[1])}] = mark{pos: line.Pos}
 		}
 	}
 	for _, f := range last.Functions {
@@ -38,21 +76,15 @@ func NewOrigin(last *Listing) *Origin {
 	return o
 }
 
-// place gives a line the source range that LLVM's location stands for.
+// place gives a line the instruction that LLVM's location stands for. Where LLVM has merged several
+// instructions of one source line, only that line is known.
 func (o *Origin) place(line Line, at llvmtext.Location) Line {
-	line.Pos = o.rangeAt(at.Line, at.Column)
+	if from, ok := o.marks[at]; ok {
+		line.Pos, line.ID = from.pos, from.id
+	} else if at.Line > 0 {
+		line.Pos = Range{int32(at.Line), 1, int32(at.Line) + 1, 1}
+	}
 	return line
-}
-
-func (o *Origin) rangeAt(line, column int) Range {
-	if line == 0 {
-		return Range{}
-	}
-	start := [2]int32{int32(line), int32(max(column, 1))}
-	if whole, ok := o.ranges[start]; ok {
-		return whole
-	}
-	return Range{start[0], start[1], start[0], start[1] + 1}
 }
 
 // explain gives a plain branch the kind of the edge that it was lowered from.

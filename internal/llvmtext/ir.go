@@ -25,7 +25,7 @@ type Function struct {
 
 // Line is one line of a function.
 type Line struct {
-	Text     string // without metadata, attribute groups and comments
+	Text     string // without metadata and attribute groups
 	Label    string // the block that the line opens, if it opens one
 	Op       string // the opcode, if an instruction starts on this line
 	At       Location
@@ -42,12 +42,15 @@ type Branch struct {
 const name = `([-\w$.]+|"[^"]*")`
 
 var (
-	defineLine  = regexp.MustCompile(`^define [^@]*@` + name)
-	labelLine   = regexp.MustCompile(`^` + name + `:`)
-	opcode      = regexp.MustCompile(`^\s+(?:%` + name + ` = )?(?:(?:must|no)?tail )?([a-z_]+)`)
-	labelUse    = regexp.MustCompile(`(\S*),? ?\[?label %` + name)
-	debugUse    = regexp.MustCompile(`!dbg (!\d+)`)
-	diLocation  = regexp.MustCompile(`!DILocation\(line: (\d+)(?:, column: (\d+))?`)
+	defineLine = regexp.MustCompile(`^define [^@]*@` + name)
+	labelLine  = regexp.MustCompile(`^` + name + `:`)
+	opcode     = regexp.MustCompile(`^\s+(?:%` + name + ` = )?(?:(?:must|no)?tail )?([a-z_]+)`)
+	labelUse   = regexp.MustCompile(`(\S*),? ?\[?label %` + name)
+	debugUse   = regexp.MustCompile(`!dbg (!\d+)`)
+	diLocation = regexp.MustCompile(`!DILocation\(line: (\d+)(?:, column: (\d+))?`)
+	// A dump has no metadata to look a location up in, so it says it in a comment: ; FILE:LINE:COLUMN,
+	// and then any call that it was inlined at.
+	dumpedAt    = regexp.MustCompile(` ; .*?:(\d+)(?::(\d+))?(?: @\[.*)?$`)
 	attachment  = regexp.MustCompile(`,? ![a-z.]+ !(?:\d+|DILocation\([^)]*\))| #\d+`)
 	escapedByte = regexp.MustCompile(`\\[0-9A-Fa-f]{2}`)
 )
@@ -108,7 +111,7 @@ func (f *Function) read(text string, nodes map[string]string) {
 		f.Lines = append(f.Lines, Line{Text: label[0], Label: unquote(label[1])})
 		return
 	}
-	line := Line{Text: bare(text), At: locate(text, nodes)}
+	line := Line{Text: bare(dumpedAt.ReplaceAllString(text, "")), At: locate(text, nodes)}
 	if match := opcode.FindStringSubmatch(text); match != nil && !continuesInstruction(line.Text, match[2]) {
 		line.Op = match[2]
 	}
@@ -131,10 +134,13 @@ func continuesInstruction(text, word string) bool {
 }
 
 func locate(text string, nodes map[string]string) Location {
-	if use := debugUse.FindStringSubmatch(text); use != nil {
-		text = nodes[use[1]]
+	match := dumpedAt.FindStringSubmatch(text)
+	if match == nil {
+		if use := debugUse.FindStringSubmatch(text); use != nil {
+			text = nodes[use[1]]
+		}
+		match = diLocation.FindStringSubmatch(text)
 	}
-	match := diLocation.FindStringSubmatch(text)
 	if match == nil {
 		return Location{}
 	}

@@ -104,6 +104,7 @@ func (f *Fault) contrast(want, got behaviour) {
 	default:
 		f.contrastText("standard error", want.stderr, got.stderr)
 	}
+	f.symptom = withoutNumbers(firstLines(f.Message, 2)) // The second line of a trap names its function.
 }
 
 func (f *Fault) contrastText(stream, want, got string) {

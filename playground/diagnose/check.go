@@ -83,7 +83,7 @@ func passed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().A
 
 func runCheck(job *playground.Job, request CheckRequest) CheckResponse {
 	result, outcome := job.Compile(request.Program)
-	if result.Refused() {
+	if result.Refused() && result.Invalid == nil {
 		return CheckResponse{Outcome: outcome}
 	}
 	c := &checker{job: job, program: request.Program, deadline: deadlineFor(job.Limits())}
@@ -166,7 +166,7 @@ func label(step string, options compiler.Options) string {
 
 // checkText does all that needs no run. Only the requested options get the many recompiles.
 func (c *checker) checkText(result *compiler.Result, requested bool) *Fault {
-	if result.Refused() {
+	if result.Refused() && result.Invalid == nil {
 		c.record(label("verify", result.Options), resultSkipped, "these options refuse the program")
 		return nil
 	}

@@ -8,6 +8,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"unwind/compiler"
@@ -39,11 +40,28 @@ type Fault struct {
 	Target   string           `json:"target,omitempty" doc:"The engine, for a fault of kind engine."`
 	Message  string           `json:"message"`
 	Details  []string         `json:"details,omitempty" doc:"The evidence, a line at a time."`
+
+	symptom  string // what a smaller program must show too; see sameAs
+	problems int    // how many the verifier found
 }
 
-// sameAs reports whether two faults are one, as far as a smaller program can show.
+// sameAs reports whether another fault is this one, as far as a smaller program can show. Cutting a
+// program easily breaks it in a new way, which the same pass then gets the blame for.
 func (f *Fault) sameAs(other *Fault) bool {
-	return other != nil && f.Kind == other.Kind && f.Pass == other.Pass && f.Target == other.Target
+	return other != nil && f.Kind == other.Kind && f.Pass == other.Pass && f.Target == other.Target &&
+		f.symptom == other.symptom && other.problems <= f.problems
+}
+
+// withoutNumbers drops what changes when a program shrinks: lines, addresses, and the numbers that
+// tell apart values, blocks and functions of one name.
+func withoutNumbers(text string) string { return numbers.ReplaceAllString(text, "") }
+
+var numbers = regexp.MustCompile(`\.?(0x[0-9a-f]+|\d+)`)
+
+// firstLines returns the start of a message that goes on with a stack.
+func firstLines(text string, count int) string {
+	lines := strings.SplitN(text, "\n", count+1)
+	return strings.Join(lines[:min(count, len(lines))], "\n")
 }
 
 // Error returns the fault in one line.
@@ -76,25 +94,47 @@ func (f *Fault) recordIn(outcome *playground.Outcome) {
 	outcome.Failure = &playground.Failure{Pass: f.Pass, Function: f.Function, Line: f.Line}
 }
 
-// compileFault explains a pass that crashed or whose IR the verifier rejected. It is nil if none did.
+// compileFault explains a pass that crashed, or IR that the verifier rejected, whether a pass made
+// it or it came as text. It is nil if there is neither.
 func compileFault(result *compiler.Result) *Fault {
-	failure := result.Failure
+	failure := cmp.Or(result.Invalid, result.Failure)
 	if failure == nil {
 		return nil
 	}
 	fault := &Fault{
 		Kind: kindCrash, Pass: failure.Pass, Function: failure.Func, Line: failure.Line,
-		Options: result.Options, Message: failure.Message,
+		Options: result.Options, Message: failure.Message, problems: len(failure.Problems),
+		symptom: withoutNumbers(firstLines(failure.Message, 1)),
 	}
 	if len(failure.Problems) > 0 {
+		fault.symptom = verifierSymptom(failure.Problems[0], result.Invalid != nil)
 		fault.Kind, fault.Message = kindVerifier, failure.Problems[0].Message
 		fault.explain(failure.Problems[0])
 	}
 	if len(failure.Problems) > 1 {
-		fault.detail("also", fmt.Sprintf("%d more like it", len(failure.Problems)-1))
+		fault.detail("also", fmt.Sprintf("%d more", len(failure.Problems)-1))
 	}
 	return fault
 }
+
+// verifierSymptom is the rule that was broken, and the functions that it was broken in. IR text
+// keeps its names as it shrinks. From source, values and blocks are named after the code near
+// them, so there the names do not count.
+func verifierSymptom(problem verify.Problem, keepsNames bool) string {
+	where := ""
+	if problem.Func != nil {
+		where = "@" + problem.Func.Name
+	}
+	if keepsNames {
+		return where + ": " + problem.Message
+	}
+	if problem.Use != nil {
+		where += " " + problem.Use.Op.String()
+	}
+	return withoutNumbers(where + ": " + localNames.ReplaceAllString(problem.Message, ""))
+}
+
+var localNames = regexp.MustCompile(`[%$]\S+|\b\w+(\.\w+)+`)
 
 func (f *Fault) explain(problem verify.Problem) {
 	if problem.Def != nil {

@@ -23,7 +23,7 @@ type ReduceResponse struct {
 // reduceGrace is short, because cutting a program often makes it endless.
 const reduceGrace = 250 * time.Millisecond
 
-// Reduce checks a program, and then shrinks it while the same pass fails in the same way.
+// Reduce checks a program, and then shrinks it while it shows the same finding.
 // Progress goes to the notes.
 func Reduce(job *playground.Job, request CheckRequest) (ReduceResponse, error) {
 	checked := runCheck(job, request)
@@ -98,11 +98,8 @@ func (r *reducer) faultOf(source string, locate bool) *Fault {
 	program := r.program
 	program.Source = source
 	result := compile(program)
-	if result.Refused() {
-		return nil
-	}
-	if result.Failure != nil {
-		return compileFault(result)
+	if fault := compileFault(result); fault != nil || result.Refused() {
+		return fault
 	}
 	switch r.fault.Kind {
 	case kindReparse:

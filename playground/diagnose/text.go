@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -103,10 +104,26 @@ func (f *Fault) compareListings(a, b *ir.Module, labelA, labelB string) {
 			f.detail(labelA, strings.TrimSpace(ir.Join(linesA[n:n+1])))
 			f.detail(labelB, strings.TrimSpace(ir.Join(linesB[n:n+1])))
 		}
-		if f.locate(linesA, n); f.Function != "" {
+		f.locate(linesA, n)
+		if f.Function != "" {
 			return
 		}
 	}
+	// No function reads differently, so blame the first that uses a layout which does.
+	for n, line := range linesA {
+		if line.Instr != nil && line.Instr.Layout != nil && !hasLayout(b, line.Instr.Layout) {
+			f.locate(linesA, n)
+			return
+		}
+	}
+}
+
+// hasLayout reports whether a module has a layout with the same name and the same fields in order.
+func hasLayout(m *ir.Module, layout *ir.Layout) bool {
+	sameField := func(a, b *ir.Field) bool { return a.Name == b.Name && a.Type == b.Type }
+	return slices.ContainsFunc(m.Layouts, func(other *ir.Layout) bool {
+		return other.Name == layout.Name && slices.EqualFunc(other.Fields, layout.Fields, sameField)
+	})
 }
 
 func (f *Fault) locate(lines []ir.Line, n int) {

@@ -149,3 +149,50 @@ func TestReduceKeepsTheFaultAndLittleElse(t *testing.T) {
 		t.Errorf("the smaller program fails by itself: %s", clean.Message)
 	}
 }
+
+func readFault(t *testing.T, name string) string {
+	t.Helper()
+	source, err := os.ReadFile("../../testdata/faults/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(source)
+}
+
+// Deleting a line of lowered IR easily makes another trap, or breaks another rule.
+func TestReduceKeepsTheFindingItself(t *testing.T) {
+	pool, armed := newPool(t, time.Minute), readFault(t, "buffer-left-armed.uir")
+	for _, c := range []struct{ name, source, inject, finding string }{
+		{"a trap", armed, "", "returned with its own jump buffer still armed"},
+		{"invalid IR", strings.Replace(armed, "return %result", "return %2", 1), "", "%2"},
+		{"two functions", readFault(t, "stale-side-table.ts"), "stale-side-table", "another function"},
+	} {
+		before := vmCheck(t, pool, c.source, c.inject).Fault
+		if before == nil || !strings.Contains(before.Message, c.finding) {
+			t.Fatalf("%s: the check finds %v", c.name, before)
+		}
+		request := CheckRequest{Program: sandbox.Program{Source: c.source, Options: compiler.Options{Inject: c.inject}}, VMOnly: true}
+		response, err := Reduce(t.Context(), pool, request, sandbox.Streams{})
+		if err != nil || response.Status != sandbox.StatusOK || len(response.Source) >= len(c.source) {
+			t.Fatalf("%s: %v, %+v", c.name, err, response)
+		}
+		firstLine := func(f *Fault) string { return f.Function + ": " + strings.Split(f.Message, "\n")[0] }
+		if after := vmCheck(t, pool, response.Source, c.inject).Fault; after == nil || firstLine(after) != firstLine(before) {
+			t.Errorf("%s: %v became %v in:\n%s", c.name, before, after, response.Source)
+		}
+	}
+}
+
+func TestCheckTriesEachStrategyOnceWhateverTheHeaderSays(t *testing.T) {
+	const source = "unwind-ir 1\noptions eh=sjlj finally=duplicate opt=0\npasses build\n" +
+		"func @module() -> value {\nentry:\n  return undefined\n}\n"
+	var verified []string
+	for _, step := range vmCheck(t, newPool(t, time.Minute), source, "").Steps {
+		if options, ok := strings.CutPrefix(step.Name, "verify --eh "); ok {
+			verified = append(verified, strings.Replace(options, "--finally ", "", 1))
+		}
+	}
+	if want := []string{"sjlj duplicate", "check duplicate", "table duplicate", "sjlj dispatch"}; !slices.Equal(verified, want) {
+		t.Errorf("it verified %q, not %q", verified, want)
+	}
+}

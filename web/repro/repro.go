@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"unwind/compiler/ir"
 	"unwind/sandbox"
 )
 
@@ -27,16 +28,35 @@ const Format = 1
 type Document struct {
 	Format int `json:"unwindRepro" doc:"The version of this format."`
 	sandbox.Program
-	Target  string          `json:"target,omitempty"`
+	Target  string          `json:"target,omitempty" enum:"@engines"`
 	View    json.RawMessage `json:"view,omitempty" doc:"The page's state, which the server does not read."`
 	Version string          `json:"version,omitempty" doc:"The release of Unwind that the author used."`
 	Result  *Result         `json:"result,omitempty" doc:"What the program did at the time."`
+
+	OptionsGiven bool `json:"optionsGiven,omitempty" doc:"For IR text: an option counts even if it has the default value."`
+}
+
+// IsIR reports whether the program is IR text, which has options of its own in its header.
+func (d Document) IsIR() bool { return ir.IsText(d.Source) }
+
+// dropDefaults keeps the meaning of a document without OptionsGiven. Its writer filled in every
+// option, and meant by a default value that the header of IR text should decide.
+func (d *Document) dropDefaults() {
+	if d.OptionsGiven || !d.IsIR() {
+		return
+	}
+	if d.Options.EH == ir.EHCheck {
+		d.Options.EH = ""
+	}
+	if d.Options.Finally == ir.FinallyDispatch {
+		d.Options.Finally = ""
+	}
 }
 
 // Result is a recorded run.
 type Result struct {
-	Target    string `json:"target"`
-	Status    string `json:"status"`
+	Target    string `json:"target" enum:"@engines"`
+	Status    string `json:"status" enum:"ok,exited,refused,limit,internal-error"`
 	ExitCode  int    `json:"exitCode"`
 	Stdout    string `json:"stdout"`
 	Stderr    string `json:"stderr"`
@@ -81,6 +101,7 @@ func Parse(text []byte) (Document, error) {
 	if err := json.Unmarshal(text, &document); err != nil {
 		return Document{}, damaged(text, err)
 	}
+	document.dropDefaults()
 	return document, nil
 }
 
