@@ -9,7 +9,7 @@ import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -22,10 +22,11 @@ export const site = { origin: "" };
 let server;
 let browser;
 
-function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert.ok(found, "The page's tests need chromium on PATH; `make test` installs it.");
+/** The browser that a variable names, or else the first of some names on PATH. */
+export function findBrowser(variable, ...names) {
+  const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? candidates.find(existsSync);
+  assert.ok(found, `The page's tests need ${names[0]} on PATH; \`make test\` installs it.`);
   return found;
 }
 
@@ -50,9 +51,25 @@ export async function stopServer() {
   await once(server, "exit");
 }
 
+export async function restartServer(settings) {
+  await stopServer();
+  await startServer(undefined, settings);
+}
+
+/** Calls the API as a program would. */
+export async function api(path, request) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request) };
+  const response = await fetch(`${site.origin}/api/v1${path}`, post);
+  assert.equal(response.status, 200, path);
+  return response.json();
+}
+
 before(async () => {
   const args = ["--disable-gpu", "--disable-quic"];
-  [browser] = await Promise.all([chromium.launch({ executablePath: findChromium(), args }), startServer()]);
+  [browser] = await Promise.all([
+    chromium.launch({ executablePath: findBrowser("CHROMIUM", "chromium"), args }),
+    startServer(),
+  ]);
 });
 
 after(async () => {
@@ -75,7 +92,7 @@ export async function eventually(check) {
 }
 
 /** The page as a visitor uses it. */
-class Visitor {
+export class Visitor {
   constructor(page) {
     this.page = page;
   }
@@ -107,6 +124,29 @@ class Visitor {
     return this.text(".pane-source .cm-line");
   }
 
+  /** The whole source. The editor draws only the lines in view, so this takes it from a link. */
+  async stored() {
+    await this.button("Share").click();
+    const link = await this.page.getByRole("textbox", { name: "Self-contained link", exact: true }).inputValue();
+    await this.button("Close").click();
+    return JSON.parse(inflateRawSync(Buffer.from(link.split("#v1=")[1], "base64url"))).source;
+  }
+
+  /** Opens Share, if it is not open, and asks for a short link, if there is none. */
+  async shortLink() {
+    if ((await this.all("dialog").count()) === 0) await this.button("Share").click();
+    await this.all("dialog .field").first().waitFor();
+    if ((await this.button("Make a short link").count()) > 0) await this.button("Make a short link").click();
+    return this.page.getByRole("textbox", { name: "Short link", exact: true }).inputValue();
+  }
+
+  /** Another tab of the same browser profile. */
+  async newTab(address) {
+    const page = await this.page.context().newPage();
+    await page.goto(new URL(address, site.origin).href);
+    return new Visitor(page);
+  }
+
   async type(text) {
     await this.all(".pane-source .cm-content").click();
     await this.page.keyboard.press("ControlOrMeta+a");
@@ -114,7 +154,7 @@ class Visitor {
   }
 
   async pick(pass) {
-    await this.all(`#pass-${pass.replace("/", "-")}`).click();
+    await this.all(`#pass-${pass.replaceAll("/", "-")}`).click();
     await this.settled();
   }
 

@@ -7,10 +7,8 @@ import { join } from "node:path";
 import { eventually, linkTo, OUTPUT, PROGRAM, root, scenario, site, unwind } from "./harness.js";
 
 async function share(visitor, field) {
-  if ((await visitor.all("dialog").count()) === 0) await visitor.button("Share").click();
-  const value = (name) => visitor.page.getByRole("textbox", { name, exact: true }).inputValue();
-  await eventually(async () => assert.match(await value("Short link"), /\/s\/\w+$/));
-  return value(field);
+  await visitor.shortLink();
+  return visitor.page.getByRole("textbox", { name: field, exact: true }).inputValue();
 }
 
 scenario("both kinds of link restore everything in a fresh profile", async (open) => {

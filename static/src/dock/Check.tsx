@@ -1,35 +1,19 @@
 /** `unwind check` and `unwind reduce`, for the program as it stands. They are slow, so they wait to be asked. */
 
-import { batch, effect, signal } from "@preact/signals";
+import { batch, effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { visitProgram } from "../links/session.ts";
 import { choosePass, select } from "../model/actions.ts";
+import { type CheckFinding, placeOf } from "../model/finding.ts";
+import { flagsOf, givenFor, isIR, readOptions } from "../model/options.ts";
 import { wholeLine } from "../model/spot.ts";
-import { diff, flagsOf, options, pane, program, readOptions } from "../model/state.ts";
+import { diff, finding, func, lastFinding, options, pane, program } from "../model/state.ts";
 import { resource } from "../server/resource.ts";
-import type { Options, Outcome, Program } from "../server/types.ts";
+import type { Fault, Program, Schemas } from "../server/types.ts";
 import { Button, classes, Scroll } from "../ui/controls.tsx";
 
-interface Fault {
-  pass: string;
-  function?: string;
-  line?: number;
-  message: string;
-  details?: string[];
-  options: Options;
-}
-
-interface CheckReply extends Outcome {
-  steps: { name: string; result: keyof typeof MARKS; note?: string }[];
-  fault?: Fault;
-}
-
-interface ReduceReply extends Outcome {
-  source: string;
-  fault?: Fault;
-  tries: number;
-  complete: boolean;
-}
+type CheckReply = Schemas["DiagnoseCheckResponse"];
+type ReduceReply = Schemas["DiagnoseReduceResponse"];
 
 const MARKS = { ok: "✓", fault: "✗", inconclusive: "?", skipped: "–" };
 
@@ -39,9 +23,23 @@ const requestFor = (job: string) => (): Program | undefined =>
 const checking = resource<Program, CheckReply>("/check", requestFor("check"), { uncached: true, progress: true });
 const reducing = resource<Program, ReduceReply>("/reduce", requestFor("reduce"), { uncached: true, progress: true });
 
-// A verdict is about one program, and goes when that changes.
+// A verdict is about one program, and goes when that changes. A fault names its own options, and
+// stays while they are tried out.
 effect(() => {
-  if (asked.value && JSON.stringify(asked.value.program) !== JSON.stringify(program.value)) asked.value = undefined;
+  const about = asked.value?.program;
+  if (!about || JSON.stringify(about) === JSON.stringify(program.value)) return;
+  if (finding.value?.source !== about.source) asked.value = undefined;
+});
+
+effect(() => {
+  const answer = checking.current.value;
+  const fault = answer?.reply.fault;
+  if (fault) lastFinding.value = { fault, source: answer.request.source, recorded: false };
+});
+
+// A link's word for a fault is shown at once, and then put to the test.
+effect(() => {
+  if (lastFinding.value?.recorded) untracked(() => finding.value && startCheck());
 });
 
 export function startCheck(): void {
@@ -62,34 +60,38 @@ function show(fault: Fault): void {
   batch(() => {
     options.value = readOptions(fault.options);
     choosePass(fault.pass);
+    func.value = fault.function ?? func.value;
     diff.value = true;
     pane.value = "ir";
     if (fault.line) select({ kind: "source", range: wholeLine(fault.line) });
   });
 }
 
-function Verdict({ reply }: { reply: CheckReply }): JSX.Element {
-  const { fault } = reply;
+function Found({ fault, source, recorded }: CheckFinding): JSX.Element {
   return (
     <>
-      <div class={classes("verdict", reply.status !== "ok" && "bad")}>
-        {!fault && (reply.status === "ok" ? <strong>✓ No fault found.</strong> : reply.message)}
-        {fault && (
-          <p>
-            <strong>
-              ✗ Fault in pass <code>{fault.pass}</code>
-            </strong>
-            {fault.function && (
-              <>
-                , function <code>@{fault.function}</code>
-              </>
-            )}
-            {fault.line && `, line ${fault.line}`}, with <code>{flagsOf(readOptions(fault.options))}</code>:{" "}
-            {fault.message} <Button onClick={() => show(fault)}>Show it</Button>
-          </p>
-        )}
-      </div>
-      {fault?.details && <pre class="commands">{fault.details.join("\n")}</pre>}
+      <p class="verdict bad">
+        {recorded && "The link reports this: "}
+        <strong>✗ Fault in {placeOf(fault, isIR(source))}</strong>, with <code>{flagsOf(fault.options)}</code>:{" "}
+        {fault.message} <Button onClick={() => show(fault)}>Show it</Button>
+      </p>
+      {!!fault.details?.length && <pre class="commands">{fault.details.join("\n")}</pre>}
+    </>
+  );
+}
+
+function Verdict({ reply }: { reply: CheckReply }): JSX.Element {
+  const open = reply.steps.filter(({ result }) => result !== "ok").length;
+  return (
+    <>
+      {!reply.fault && (
+        <p class={classes("verdict", reply.status !== "ok" && "bad")}>
+          {reply.status === "ok" ? <strong>✓ No fault found{finding.value && " today"}.</strong> : reply.message}
+          {reply.status === "ok" &&
+            open > 0 &&
+            ` But ${open} of ${reply.steps.length} steps were skipped or inconclusive.`}
+        </p>
+      )}
       <div>
         {reply.steps.map(({ name, result, note }) => (
           <p key={name}>
@@ -108,7 +110,10 @@ function Reduced({ request, reply }: { request: Program; reply: ReduceReply }): 
     return <p class="verdict">{reply.message ?? "The check finds no fault, so there is nothing to reduce."}</p>;
   const lines = (text: string): number => text.trimEnd().split("\n").length;
   const open = (): void =>
-    visitProgram({ ...request, source, options: readOptions(fault.options) }, { pass: fault.pass });
+    visitProgram(
+      { ...request, source, options: givenFor(source, readOptions(fault.options)) },
+      { pass: fault.pass, function: fault.function, finding: fault, tab: "check" },
+    );
   return (
     <>
       <p class="verdict">
@@ -147,7 +152,7 @@ export function Check(): JSX.Element {
         )}
       </div>
       <div class="findings" role="status">
-        {!asked.value && (
+        {!asked.value && !finding.value && (
           <p class="quiet">
             Check verifies every stage, compiles twice, runs the VM after every pass and runs every engine and strategy.
             It names the first pass at fault. Reduce shrinks the program while that fault remains.
@@ -158,8 +163,9 @@ export function Check(): JSX.Element {
         )}
         {busy && <p class="quiet">{checking.progress.value ?? reducing.progress.value ?? "Waiting to start."}</p>}
         <p class="problem">{checking.error.value ?? reducing.error.value}</p>
-        {checked && <Verdict reply={checked.reply} />}
         {reduced && <Reduced {...reduced} />}
+        {finding.value && <Found {...finding.value} />}
+        {checked && <Verdict reply={checked.reply} />}
       </div>
     </Scroll>
   );

@@ -1,29 +1,26 @@
 import type { JSX } from "preact";
-import { agree, chosenEngines, fateOf, firstEngine, runs } from "../model/runs.ts";
+import { clipped } from "../links/report.ts";
+import { select } from "../model/actions.ts";
+import { compareRuns, fateOf, started } from "../model/agreement.ts";
+import { chosenEngines, firstEngine, runs } from "../model/runs.ts";
+import { wholeLine } from "../model/spot.ts";
 import { engine } from "../model/state.ts";
 import { ENGINE_NAMES, whyMissing } from "../server/info.ts";
 import { ENGINES, type Engine, type RunResult } from "../server/types.ts";
-import { classes, Scroll, Select } from "../ui/controls.tsx";
-
+import { Button, classes, Scroll, Select } from "../ui/controls.tsx";
 import { Patience } from "../ui/Pane.tsx";
 
 /** Laying out a megabyte of text would stall typing, so the middle of a flood is left out. */
 const SHOWN_CHARACTERS = 60_000;
 
-function clipped(text: string): string {
-  if (text.length <= SHOWN_CHARACTERS) return text;
-  const half = SHOWN_CHARACTERS / 2;
-  return `${text.slice(0, half)}\n… ${text.length - SHOWN_CHARACTERS} characters are not shown …\n${text.slice(-half)}`;
-}
-
 export function Streams({ result }: { result: Pick<RunResult, "stdout" | "stderr"> }): JSX.Element {
   return (
     <div class="streams">
-      {result.stdout && <pre class="stdout">{clipped(result.stdout)}</pre>}
+      {result.stdout && <pre class="stdout">{clipped(result.stdout, SHOWN_CHARACTERS)}</pre>}
       {result.stderr && (
         <div class="stderr">
           <p>standard error</p>
-          <pre>{clipped(result.stderr)}</pre>
+          <pre>{clipped(result.stderr, SHOWN_CHARACTERS)}</pre>
         </div>
       )}
       {!result.stdout && !result.stderr && <p class="quiet">No output.</p>}
@@ -63,6 +60,46 @@ function Fate({ name, odd }: { name: Engine; odd: boolean }): JSX.Element {
   );
 }
 
+/** Stays in view below the output, however long that is. */
+function Limits({ results }: { results: RunResult[] }): JSX.Element {
+  const stopped = new Map(results.flatMap((each) => (each.status === "limit" ? [[each.message, each.line]] : [])));
+  return (
+    <>
+      {[...stopped].map(([message, line]) => (
+        <p key={message} class="staleness limit">
+          <strong>Stopped.</strong> {message}.{" "}
+          {line && <Button onClick={() => select({ kind: "source", range: wholeLine(line) })}>Show line {line}</Button>}
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** Sorts results into groups within which no two are known to differ. The largest comes first. */
+function groupsOf(results: RunResult[]): RunResult[][] {
+  const groups: RunResult[][] = [];
+  // A group is shown by its first member, which should be the one that got furthest.
+  const furthestFirst = results.toSorted(
+    (a, b) => Number(a.status === "limit") - Number(b.status === "limit") || b.stdout.length - a.stdout.length,
+  );
+  for (const result of furthestFirst) {
+    const group = groups.find((members) => members.every((each) => compareRuns(each, result) !== "different"));
+    if (group) group.push(result);
+    else groups.push([result]);
+  }
+  return groups.sort((a, b) => b.length - a.length);
+}
+
+function Verdict({ groups }: { groups: RunResult[][] }): JSX.Element | null {
+  const ran = groups.map((group) => group.filter(started)).filter((group) => group.length > 0);
+  const count = ran.flat().length;
+  if (count < 2) return null;
+  if (ran.length > 1) return <strong class="fate bad">✗ The engines disagree</strong>;
+  if (ran[0].some(({ status }) => status === "limit"))
+    return <strong class="fate">? The engines agree as far as each got</strong>;
+  return <strong class="fate good">✓ All {count} engines agree</strong>;
+}
+
 export function Output(): JSX.Element {
   const engines = chosenEngines.value;
   const pending = engines.some((name) => runs[name].pending.value);
@@ -71,13 +108,7 @@ export function Output(): JSX.Element {
       (runs[name].current.value ?? (runs[name].error.value || whyMissing(name) ? undefined : runs[name].latest.value))
         ?.reply ?? [],
   );
-  const groups: RunResult[][] = [];
-  for (const result of results) {
-    const group = groups.find(([first]) => agree(first, result));
-    if (group) group.push(result);
-    else groups.push([result]);
-  }
-  groups.sort((a, b) => b.length - a.length);
+  const groups = groupsOf(results);
   // While replies are on their way, the old ones would look like a disagreement.
   const shown = pending ? groups.slice(0, 1) : groups;
   const problems = new Set(engines.flatMap((name) => runs[name].error.value ?? whyMissing(name) ?? []));
@@ -96,13 +127,9 @@ export function Output(): JSX.Element {
           </div>
         ))}
       </Scroll>
-      {pending && <Patience />}
+      {pending ? <Patience /> : <Limits results={results} />}
       <p class="fates" role="status" aria-busy={pending}>
-        {results.length > 1 && !pending && (
-          <strong class={classes("fate", groups.length === 1 ? "good" : "bad")}>
-            {groups.length === 1 ? `✓ All ${results.length} engines agree` : "✗ The engines disagree"}
-          </strong>
-        )}
+        {!pending && <Verdict groups={groups} />}
         {engines.map((name) => (
           <Fate
             key={name}

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { choosePass } from "../model/actions.ts";
-import { isBackend, mainSide } from "../model/side.ts";
+import { mainSide } from "../model/side.ts";
+import { isBackend } from "../model/stages.ts";
 import {
   currentStep,
   edgesTaken,

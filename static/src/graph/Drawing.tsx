@@ -85,18 +85,13 @@ function Block({ side, scene, box, rect }: BlockProps): JSX.Element {
   }).value;
   const states = lit.split(",");
   const findings = scene.listing.findings?.filter((finding) => finding.function === scene.function) ?? [];
-  const blamed = [...new Set(span(box).flatMap((index) => blame(scene.listing, index) ?? []))];
-  const notes = [
-    box.foreign && "in another function",
-    box.unreachable && "unreachable",
-    ...blamed.map((what) => (what === "use" ? "rejected here" : "defined here")),
-  ].filter(Boolean);
+  const blamed = span(box).some((index) => blame(scene.listing, index));
   const name = classes(
     "node",
     box.change,
     box.unreachable && "unreachable",
     ...["hovered", "selected", "current"].filter((state) => lit.includes(state)),
-    (box.foreign || blamed.length > 0 || findings.some((finding) => finding.block === box.name)) && "blamed",
+    (box.foreign || blamed || findings.some((finding) => finding.block === box.name)) && "blamed",
   );
   return (
     <g class={name} data-block={box.name} transform={`translate(${rect.x} ${rect.y})`}>
@@ -126,9 +121,9 @@ function Block({ side, scene, box, rect }: BlockProps): JSX.Element {
           ▶
         </text>
       )}
-      {notes.length > 0 && (
-        <text class="note" x={rect.width} y="-4">
-          {notes.join(", ")}
+      {box.note && (
+        <text class="note" x={rect.width - PADDING} y="14.5">
+          {box.note}
         </text>
       )}
     </g>

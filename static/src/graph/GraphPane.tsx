@@ -24,7 +24,7 @@ async function exportGraph(format: "svg" | "dot"): Promise<void> {
     function: func.name,
   });
   if (!dot) throw new Error(message ?? "There is no graph to export.");
-  const name = `${func.name}.${shown.reply.stage.replace("/", "-")}.${graph}.${format}`;
+  const name = `${func.name}.${shown.reply.stage.replaceAll("/", "-")}.${graph}.${format}`;
   download(name, format === "svg" ? await graphviz({ dot, format }) : dot);
 }
 
@@ -34,7 +34,18 @@ export function FunctionPicker({ side }: { side: Side }): JSX.Element {
     ? side.backend.latest.value?.reply.stages.flatMap((stage) => stage.function ?? [])
     : [];
   const names = new Set([...(others ?? []), ...(side.listing.value?.functions.map(({ name }) => name) ?? [])]);
-  const choices = [...names].map((name) => ({ value: name, text: `@${name}` }));
+  const listing = side.listing.value;
+  // Names such as @fn and @main.fn.2 say little without their line.
+  const lines = new Map(
+    listing?.functions.map(({ name, start, end }) => [
+      name,
+      listing.lines.slice(start, end).find(({ pos }) => pos)?.pos?.[0],
+    ]),
+  );
+  const choices = [...names].map((name) => {
+    const line = name === "module" ? undefined : lines.get(name);
+    return { value: name, text: line ? `@${name}, line ${line}` : `@${name}` };
+  });
   return (
     <Select label="Function" code value={side.func.value?.name ?? ""} choices={choices} onChange={chooseFunction} />
   );

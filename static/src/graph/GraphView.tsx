@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { hoverOver, select } from "../model/actions.ts";
 import { mainSide, type Side } from "../model/side.ts";
-import { type Spot, span, spotOfLine } from "../model/spot.ts";
+import { anchor, type Spot, span, spotOfLine } from "../model/spot.ts";
 import { dominators, namesOnly } from "../model/state.ts";
 import { currentStep } from "../model/trace.ts";
 import { messageOf } from "../server/call.ts";
@@ -21,7 +21,8 @@ function spotUnder(layout: Layout | undefined, event: Event): Spot | undefined {
   const index = Number(event.target.closest<SVGElement>("[data-line]")?.dataset.line ?? -1);
   if (index >= 0) return spotOfLine(layout.scene.listing, index);
   const block = event.target.closest<SVGElement>("[data-block]")?.dataset.block;
-  return block === undefined ? undefined : { kind: "block", function: layout.scene.function, block };
+  const { function: name, listing } = layout.scene;
+  return block === undefined ? undefined : anchor({ kind: "block", function: name, block }, listing);
 }
 
 /** The index of the box that deserves to be in view: the stepper's, the verifier's, or the selected one. */
@@ -50,11 +51,11 @@ function reframe(camera: Camera, side: Side, old: Layout | undefined, next: Layo
     Math.hypot(x + old.boxes[n].x * scale - camera.width / 2, y + old.boxes[n].y * scale - camera.height / 2);
   const names = next.scene.boxes.map((box) => box.name);
   const chosen = names[boxOfInterest(side, next)];
-  const [anchor] = old.scene.boxes
+  const [steady] = old.scene.boxes
     .map((box, n) => ({ n, at: names.indexOf(box.name), distance: box.name === chosen ? -1 : offCentre(n) }))
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.distance - b.distance);
-  if (anchor) camera.follow(old.boxes[anchor.n], next.boxes[anchor.at]);
+  if (steady) camera.follow(old.boxes[steady.n], next.boxes[steady.at]);
   else camera.fit(next, true);
 }
 
@@ -99,7 +100,7 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
     if (!element) return;
     const showInterest = (): void => {
       const box = layout.value?.boxes[boxOfInterest(side, layout.value)];
-      if (box) camera.reveal(box);
+      if (box && layout.value) camera.reveal(box, layout.value);
     };
     const observer = new ResizeObserver(() => {
       camera.width = element.clientWidth;
@@ -153,9 +154,10 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
         tabIndex={0}
         aria-label="Graph. Arrow keys pan, plus and minus zoom, 0 fits, N and P select the next and previous block."
         onKeyDown={(event) => {
-          if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+          const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+          if (!Object.hasOwn(keys, key) || event.ctrlKey || event.metaKey || event.altKey) return;
           event.preventDefault();
-          keys[event.key]();
+          keys[key]();
         }}
         onPointerOver={(event) => hoverOver(spotUnder(layout.value, event))}
         onPointerLeave={() => hoverOver(undefined)}

@@ -5,8 +5,9 @@ const MARGIN = 14;
 const SMALLEST = 0.02;
 const LARGEST = 3;
 /** A graph opens no smaller than this, so that its text can be read. */
-const READABLE = 0.62;
-const COMFORTABLE = 0.85;
+const READABLE = 0.7;
+/** One that cannot be seen whole anyway opens at a size that is easy to read. */
+const COMFORTABLE = 0.9;
 
 /** The pan and zoom of a graph. */
 export class Camera {
@@ -16,12 +17,12 @@ export class Camera {
   width = 0;
   height = 0;
 
-  /** Shows the whole graph or, if it must stay `readable`, as much of its top as fits. */
+  /** Shows the whole graph or, if it must stay `readable`, all of its width or at least its entry. */
   fit(layout: Layout, readable = false): void {
     const across = (this.width - 2 * MARGIN) / layout.width;
     const whole = Math.min(across, (this.height - 2 * MARGIN) / layout.height, 1.15);
-    const scale =
-      readable && whole < READABLE ? Math.max(READABLE, Math.min(across, COMFORTABLE)) : Math.max(whole, SMALLEST);
+    const partial = across < READABLE ? COMFORTABLE : Math.min(across, COMFORTABLE);
+    const scale = readable && whole < READABLE ? partial : Math.max(whole, SMALLEST);
     const spare = this.width - layout.width * scale;
     const entry = layout.boxes[0];
     const centred = entry ? this.width / 2 - (entry.x + entry.width / 2) * scale : 0;
@@ -51,7 +52,7 @@ export class Camera {
   }
 
   /** Pans as little as it takes to show a box. */
-  reveal(box: Rect): void {
+  reveal(box: Rect, layout: Layout): void {
     const { x, y, scale } = this.view.peek();
     const shift = (start: number, size: number, room: number): number => {
       if (start >= 0 && start + size <= room) return 0;
@@ -60,7 +61,15 @@ export class Camera {
     };
     const dx = shift(x + box.x * scale, box.width * scale, this.width);
     const dy = shift(y + box.y * scale, box.height * scale, this.height);
-    if (dx || dy) this.view.value = { x: x + dx, y: y + dy, scale };
+    // It goes no further than the graph's edge, which would leave part of the pane empty.
+    const within = (start: number, size: number, room: number): number =>
+      size + 2 * MARGIN <= room ? (room - size) / 2 : Math.max(room - size - MARGIN, Math.min(MARGIN, start));
+    if (!dx && !dy) return;
+    this.view.value = {
+      x: dx ? within(x + dx, layout.width * scale, this.width) : x,
+      y: dy ? within(y + dy, layout.height * scale, this.height) : y,
+      scale,
+    };
   }
 
   /** Pans by dragging and scrolling, and zooms by pinching and by scrolling with Ctrl. Returns what undoes it. */

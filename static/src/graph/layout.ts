@@ -68,7 +68,8 @@ function dotOf(scene: Scene): string {
   const ids = new Map(scene.boxes.map((box, n) => [box.name, n]));
   const contents: string[][] = [[], ...scene.regions.map(() => [])];
   scene.boxes.forEach((box, n) => {
-    const width = Math.max(widthOf(titleOf(box)), ...box.rows.map((row) => widthOf(textOf(row)))) + 2 * PADDING + 2;
+    const heading = box.note ? `${titleOf(box)}  ${box.note}` : titleOf(box);
+    const width = Math.max(widthOf(heading), ...box.rows.map((row) => widthOf(textOf(row)))) + 2 * PADDING + 2;
     const height = TITLE_HEIGHT + (box.rows.length > 0 ? box.rows.length * ROW_HEIGHT + 6 : 0);
     contents[box.region ?? 0].push(`n${n} [width=${inches(width)}, height=${inches(height)}]`);
   });

@@ -1,5 +1,6 @@
 /** What the graph pane draws, before it has been laid out. */
 
+import { blame } from "../listing/paint.ts";
 import type { Row } from "../model/diff.ts";
 import { span } from "../model/spot.ts";
 import type { Edge, Func, Graph, GraphNode, Listing } from "../server/types.ts";
@@ -15,6 +16,8 @@ export interface Box {
   change?: "added" | "removed" | "changed";
   foreign?: boolean;
   unreachable?: boolean;
+  /** What stands beside its name. */
+  note?: string;
 }
 
 export interface Arrow extends Edge {
@@ -85,10 +88,18 @@ export function sceneOf(listing: Listing, func: Func, { dominators, namesOnly, d
   const boxes = graph.nodes.map((node): Box => {
     const rows = node.foreign ? [] : rowsOf(node).filter((row) => row.line.op);
     const changed = rows.some((row) => row.change) ? "changed" : undefined;
+    const unreachable = !node.idom && !node.foreign && node !== graph.nodes[0];
+    const blamed = [...new Set(span(node).flatMap((index) => blame(listing, index) ?? []))];
+    const notes = [
+      node.foreign && "in another function",
+      unreachable && "unreachable",
+      ...blamed.map((what) => (what === "use" ? "rejected here" : "defined here")),
+    ];
     return {
       ...node,
+      note: notes.filter(Boolean).join(", "),
       region: dominators ? undefined : node.region,
-      unreachable: !node.idom && !node.foreign && node !== graph.nodes[0],
+      unreachable,
       rows: brief ? [] : shorten(rows),
       change: earlier && !earlierNames.has(node.name) ? "added" : changed,
     };

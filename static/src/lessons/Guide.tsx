@@ -4,7 +4,8 @@ import { batch } from "@preact/signals";
 import type { JSX } from "preact";
 import { startCheck, startReduce } from "../dock/Check.tsx";
 import { navigate, visit } from "../links/session.ts";
-import { dockTab, options, pane, restoreProgram, source } from "../model/state.ts";
+import { EditsButton } from "../links/VisitBar.tsx";
+import { dockTab, options, pane } from "../model/state.ts";
 import { Button, Scroll } from "../ui/controls.tsx";
 import { embedded } from "../ui/viewport.ts";
 import { lessonAfter } from "./catalogue.ts";
@@ -61,14 +62,7 @@ export function Guide(): JSX.Element | null {
       </Scroll>
       <div class="guide-controls">
         <div class="group">
-          {source.value !== lesson.program && (
-            <Button
-              hint="Undo your edits to the lesson's program"
-              onClick={() => restoreProgram({ source: lesson.program, options: options.value })}
-            >
-              Reset
-            </Button>
-          )}
+          <EditsButton original={{ source: lesson.program, options: options.value }} undo="Reset" />
           <Button disabled={step === 0} onClick={() => go(step - 1)}>
             Back
           </Button>

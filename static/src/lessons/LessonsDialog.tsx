@@ -16,6 +16,8 @@ function Shelf({ title, lessons }: { title: string; lessons: Lesson[] }): JSX.El
     event.preventDefault();
     close();
     navigate(`#lesson=${lesson.name}`);
+    // The dialog had the focus, and the lesson's Next is what its reader needs now.
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".guide .primary")?.focus());
   };
   return (
     <section>

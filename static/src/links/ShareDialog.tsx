@@ -1,42 +1,14 @@
-import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
-import { call, messageOf, send } from "../server/call.ts";
-import type { Repro } from "../server/types.ts";
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { messageOf } from "../server/call.ts";
 import { Button, Dialog } from "../ui/controls.tsx";
 import { dialog } from "../ui/viewport.ts";
 import { copy, download } from "./files.ts";
-import { bugReport, currentRepro, fragmentOf } from "./repro.ts";
-import { load, save } from "./storage.ts";
-
-interface Created {
-  id: string;
-  url: string;
-  deleteToken: string;
-}
-
-/** The links made in this browser, newest first. Only it has the tokens that delete them. */
-function ownLinks(): Created[] {
-  const links = load("local", "links");
-  return Array.isArray(links) ? links : [];
-}
-
-/** Sharing the same thing twice gives the same link. */
-const made = new Map<string, Promise<Created>>();
-
-function shorten({ source, filename, options, target, view }: Repro): Promise<Created> {
-  const request = { source, filename, options, target, view };
-  const key = JSON.stringify(request);
-  const link =
-    made.get(key) ??
-    call<Created>("/shares", request).then((created) => {
-      save("local", "links", [created, ...ownLinks()]);
-      return created;
-    });
-  made.set(key, link);
-  link.catch(() => made.delete(key));
-  return link;
-}
+import { KeptEdits, OwnLinks } from "./Kept.tsx";
+import { bugReport } from "./report.ts";
+import { currentRepro, fragmentOf } from "./repro.ts";
+import { type OwnLink, ownLinks, persistently, shorten } from "./short.ts";
 
 function CopyButton({ text, label, children }: { text: string; label: string; children: string }): JSX.Element {
   const outcome = useSignal("");
@@ -53,16 +25,36 @@ function CopyButton({ text, label, children }: { text: string; label: string; ch
   );
 }
 
-function Field({ label, about, text }: { label: string; about: string; text: string }): JSX.Element {
+interface FieldProps {
+  label: string;
+  about: string;
+  /** Until there is a text, the children stand in its place. */
+  text: string | undefined;
+  children?: ComponentChildren;
+}
+
+function Field({ label, about, text, children }: FieldProps): JSX.Element {
   return (
     <div class="field">
       <h3>{label}</h3>
       <p class="quiet">{about}</p>
       <div class="group">
-        <input type="text" readOnly aria-label={label} value={text} onFocus={(event) => event.currentTarget.select()} />
-        <CopyButton text={text} label={`Copy: ${label}`}>
-          Copy
-        </CopyButton>
+        {text === undefined ? (
+          children
+        ) : (
+          <>
+            <input
+              type="text"
+              readOnly
+              aria-label={label}
+              value={text}
+              onFocus={(event) => event.currentTarget.select()}
+            />
+            <CopyButton text={text} label={`Copy: ${label}`}>
+              Copy
+            </CopyButton>
+          </>
+        )}
       </div>
     </div>
   );
@@ -71,26 +63,34 @@ function Field({ label, about, text }: { label: string; about: string; text: str
 export function ShareDialog(): JSX.Element {
   const repro = useMemo(currentRepro, []);
   const fragment = useMemo(() => fragmentOf(repro), [repro]);
-  const short = useSignal<Created>();
+  const short = useSignal<OwnLink>();
+  const making = useSignal(false);
   const problem = useSignal("");
-  const links = useSignal(ownLinks());
   const report = (error: unknown): void => {
     problem.value = messageOf(error);
   };
-  useEffect(() => {
-    shorten(repro).then((created) => {
-      short.value = created;
-      links.value = ownLinks();
-    }, report);
-  }, []);
-
-  const remove = async ({ id, deleteToken }: Created): Promise<void> => {
-    await send(`/shares/${id}`, undefined, { method: "DELETE", headers: { Authorization: `Bearer ${deleteToken}` } });
-    links.value = ownLinks().filter((link) => link.id !== id);
-    save("local", "links", links.value);
-    made.clear();
-    if (short.value?.id === id) short.value = undefined;
+  const keepTrying = (why: string): boolean => {
+    problem.value = `${why} Trying again…`;
+    return dialog.value === "share";
   };
+  const makeShortLink = async (): Promise<void> => {
+    making.value = true;
+    try {
+      short.value = await persistently(() => shorten(repro), keepTrying);
+      problem.value = "";
+      requestAnimationFrame(() =>
+        document.querySelector<HTMLElement>('dialog input[aria-label="Short link"]')?.focus(),
+      );
+    } catch (error) {
+      report(error);
+    }
+    making.value = false;
+  };
+  // This tab or another may delete it.
+  useSignalEffect(() => {
+    if (!ownLinks.value.some(({ id }) => id === short.peek()?.id)) short.value = undefined;
+  });
+
   const long = `${location.origin}/${fragment}`;
   const embed = short.value ? short.value.url.replace("/s/", "/embed/") : `${location.origin}/embed${fragment}`;
   return (
@@ -105,10 +105,18 @@ export function ShareDialog(): JSX.Element {
       </p>
       <Field
         label="Short link"
-        text={short.value?.url ?? ""}
-        about="Restores the source, options, panes, pass, selection and step, and records today's result. Anyone who has it can read the program."
+        text={short.value?.url}
+        about="Stores the program on this server, with its options, the view, what Check found and today's result. Anyone who has the link can read it."
+      >
+        <Button primary disabled={making.value} onClick={makeShortLink}>
+          {making.value ? "Making it…" : "Make a short link"}
+        </Button>
+      </Field>
+      <Field
+        label="Self-contained link"
+        text={long}
+        about="Carries everything after the #, so nothing is stored on the server."
       />
-      <Field label="Self-contained link" text={long} about="Carries everything after the #, so it needs no database." />
       <Field
         label="Embed"
         text={`<iframe src="${embed}" title="Unwind" width="100%" height="520" loading="lazy"></iframe>`}
@@ -128,20 +136,8 @@ export function ShareDialog(): JSX.Element {
           </Button>
         </div>
       </div>
-      {links.value.length > 0 && (
-        <details class="field">
-          <summary>Short links made in this browser ({links.value.length})</summary>
-          {links.value.map((link) => (
-            <p key={link.id} class="group">
-              <a href={link.url}>{link.url}</a>
-              <span class="spacer" />
-              <Button label={`Delete ${link.id}`} onClick={() => remove(link).catch(report)}>
-                Delete
-              </Button>
-            </p>
-          ))}
-        </details>
-      )}
+      <OwnLinks report={report} />
+      <KeptEdits />
     </Dialog>
   );
 }

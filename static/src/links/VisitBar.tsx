@@ -1,20 +1,24 @@
-import { useSignal } from "@preact/signals";
+import { batch, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Streams } from "../dock/Output.tsx";
-import { agree, fateOf } from "../model/runs.ts";
-import { readOptions, restoreProgram, source } from "../model/state.ts";
+import { compareRuns, fateOf } from "../model/agreement.ts";
+import { placeOf } from "../model/finding.ts";
+import { givenFor, isIR, storedOptions } from "../model/options.ts";
+import { dockTab, finding, pane, source } from "../model/state.ts";
 import { ENGINE_NAMES, info, whyMissing } from "../server/info.ts";
 import { resource } from "../server/resource.ts";
 import type { Repro, RunResult } from "../server/types.ts";
 import { Button, Dialog } from "../ui/controls.tsx";
-import { hasDraft, keepAsDraft, navigate, visit } from "./session.ts";
+import { editsOf, whenOf } from "./edits.ts";
+import { hasDraft, keepAsDraft, navigate, restoreEdits, undoEdits, visit } from "./session.ts";
 
 /** The link's own program, run again as it was recorded, whatever the visitor has changed since. */
 const today = resource<unknown, RunResult>("/run", () => {
   const repro = visit.value?.kind === "link" ? visit.value.repro : undefined;
   if (!repro?.result || !info.value) return undefined;
   const target = whyMissing(repro.result.target) ? "vm" : repro.result.target;
-  return { source: repro.source, filename: repro.filename, options: readOptions(repro.options), target };
+  const options = givenFor(repro.source, storedOptions(repro.source, repro.options, repro.optionsGiven === true));
+  return { source: repro.source, filename: repro.filename, options, target };
 });
 
 function Record({ repro }: { repro: Repro }): JSX.Element | null {
@@ -22,7 +26,10 @@ function Record({ repro }: { repro: Repro }): JSX.Element | null {
   const [then, now] = [repro.result, today.current.value?.reply];
   const made = repro.version ? `Made with Unwind ${repro.version}.` : "";
   if (!then || !now) return <span>{made}</span>;
-  if (agree(then, now)) return <span>{made} ✓ The result is the same today.</span>;
+  const agreement = compareRuns(then, now);
+  if (agreement === "same") return <span>{made} ✓ The result is the same today.</span>;
+  if (agreement === "unknown")
+    return <span>{made} A limit cut the run short. As far as it got, it prints the same today.</span>;
   return (
     <>
       <span>
@@ -56,10 +63,44 @@ function Record({ repro }: { repro: Repro }): JSX.Element | null {
   );
 }
 
+/** Undoes the edits to a visit, or brings back the last ones that were kept. */
+export function EditsButton({ original, undo }: { original: unknown; undo: string }): JSX.Element | null {
+  if (!visit.value) return null;
+  if (source.value !== visit.value.original) {
+    return (
+      <Button hint="Go back to the original text. Your edits can be restored." onClick={() => undoEdits(original)}>
+        {undo}
+      </Button>
+    );
+  }
+  const [edits] = editsOf(visit.value.address);
+  if (!edits) return null;
+  return (
+    <Button hint={`As they were on ${whenOf(edits.saved)}`} onClick={() => restoreEdits(edits)}>
+      Restore my edits
+    </Button>
+  );
+}
+
+/** Whatever pane a link opens on, its reader learns at once that it is about a fault. */
+function FindingLink(): JSX.Element | null {
+  const found = finding.value;
+  const show = (): void =>
+    batch(() => {
+      dockTab.value = "check";
+      pane.value = "dock";
+    });
+  if (!found) return null;
+  return (
+    <button type="button" class="link differs" onClick={show}>
+      ✗ {found.recorded ? "The link reports" : "Check finds"} a fault in {placeOf(found.fault, isIR(found.source))}
+    </button>
+  );
+}
+
 export function VisitBar(): JSX.Element | null {
   if (visit.value?.kind !== "link") return null;
   const { repro } = visit.value;
-  const edited = source.value !== repro.source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const keep = (): void => {
     if (!hasDraft() || confirm("Replace your own draft with this program?")) keepAsDraft();
   };
@@ -69,8 +110,9 @@ export function VisitBar(): JSX.Element | null {
         <strong>Opened from a link or a file.</strong> Your own draft is untouched.
       </span>
       <Record repro={repro} />
+      <FindingLink />
       <span class="spacer" />
-      {edited && <Button onClick={() => restoreProgram(repro)}>Undo my edits</Button>}
+      <EditsButton original={repro} undo="Undo my edits" />
       <Button onClick={keep}>Make this my draft</Button>
       <Button onClick={() => navigate("")}>Back to my draft</Button>
     </aside>

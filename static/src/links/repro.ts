@@ -1,11 +1,12 @@
 /** The document behind every link and repro file. web/repro reads the same format. */
 
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
-import { fateOf, firstEngine, runs } from "../model/runs.ts";
-import { mainSide } from "../model/side.ts";
-import { currentView, fieldsOf, filename, flagsOf, options, source } from "../model/state.ts";
+import { isIR } from "../model/options.ts";
+import { firstEngine, runs } from "../model/runs.ts";
+import { currentView, options, programWith, source } from "../model/state.ts";
+import { fieldsOf } from "../model/stored.ts";
 import { messageOf } from "../server/call.ts";
-import { ENGINE_NAMES, info } from "../server/info.ts";
+import { info } from "../server/info.ts";
 import { ENGINES, type Repro, type RunResult } from "../server/types.ts";
 
 export const FRAGMENT_PREFIX = "#v1=";
@@ -27,9 +28,8 @@ function currentResult(): RunResult | undefined {
 export function currentRepro(): Repro {
   return {
     unwindRepro: 1,
-    source: source.value,
-    filename: filename.value,
-    options: options.value,
+    ...programWith(options.value, source.value),
+    optionsGiven: isIR(source.value) || undefined,
     target: firstEngine.value,
     view: currentView(),
     version: info.value?.version,
@@ -82,30 +82,4 @@ export function readRepro(parsed: unknown): Repro {
     version: typeof fields.version === "string" ? fields.version : undefined,
     result: recorded ? (fields.result as RunResult) : undefined,
   };
-}
-
-/** Fences text with more backticks than it has in a row. */
-function fenced(text: string, language: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
-}
-
-/** A bug report in Markdown, ready for an issue tracker. */
-export function bugReport(repro: Repro, link: string): string {
-  const reply = mainSide.view.current.value?.reply;
-  const results = ENGINES.flatMap((engine) => runs[engine].current.value?.reply ?? []);
-  const extension = /\w*$/.exec(repro.filename)?.[0] ?? "";
-  return `${[
-    "### Program",
-    fenced(repro.source, extension),
-    `Unwind ${repro.version ?? "(version unknown)"}, with \`${flagsOf(repro.options)}\`. [Open it in the playground](${link}).`,
-    ...(reply?.failure ? [`### Internal error in \`${reply.failure.pass}\``, fenced(reply.message ?? "", "text")] : []),
-    ...results.flatMap((result) => [
-      `### What happens on ${ENGINE_NAMES[result.target]}: ${fateOf(result)}`,
-      fenced((result.stdout + result.stderr).slice(0, RECORDED_CHARACTERS) || "(no output)", "text"),
-    ]),
-    "### What Node does",
-    "<!-- Paste Node's output here. -->",
-  ].join("\n\n")}\n`;
 }

@@ -2,25 +2,33 @@
  * What the address means, and where edits are kept.
  *
  * The bare address is the visitor's draft, in local storage. Every other address is a visit: a link,
- * a lesson or an opened file. A visit's edits go to the tab's own storage, so they survive a reload
- * and never touch the draft.
+ * a lesson or an opened file. A visit's state goes to the tab's own storage, so it survives a reload
+ * and never touches the draft. Its edits are also kept where they outlast the tab; see edits.ts.
  */
 
 import { batch, effect, signal } from "@preact/signals";
 import { findLesson } from "../lessons/catalogue.ts";
 import type { Lesson } from "../lessons/parse.ts";
 import { enterStep } from "../lessons/steps.ts";
+import { givenFor, isIR } from "../model/options.ts";
 import { opened } from "../model/side.ts";
-import { currentView, fieldsOf, filename, options, restoreProgram, restoreView, source } from "../model/state.ts";
+import { currentView, filename, options, programWith, restoreProgram, restoreView, source } from "../model/state.ts";
+import { fieldsOf, textOr } from "../model/stored.ts";
 import { seek } from "../model/trace.ts";
 import { call, messageOf } from "../server/call.ts";
 import type { Program, Repro } from "../server/types.ts";
 import { mishap } from "../ui/Notices.tsx";
 import { embedded } from "../ui/viewport.ts";
+import { dropEdits, type Edits, editsOf, keepEdits, newEditsKey } from "./edits.ts";
 import { FRAGMENT_PREFIX, fragmentOf, readFile, readFragment, readRepro } from "./repro.ts";
-import { load, type Shelf, save, storageFailed } from "./storage.ts";
+import { persistently } from "./short.ts";
+import { forget, load, type Shelf, save, storageFailed } from "./storage.ts";
 
-export type Visit = { kind: "link"; repro: Repro } | { kind: "lesson"; lesson: Lesson; step: number };
+export type Visit = ({ kind: "link"; repro: Repro } | { kind: "lesson"; lesson: Lesson; step: number }) & {
+  address: string;
+  /** Its text before any edit. */
+  original: string;
+};
 
 export const visit = signal<Visit>();
 
@@ -48,32 +56,47 @@ interface Home {
   key: string;
   /** What was last stored or read, so that a tab that changes nothing writes nothing. */
   written: Record<string, string>;
+  /** Where a visit's edits are kept for good. */
+  editsKey: string;
 }
 
 let home: Home | undefined;
 let navigation = 0;
 
+/** Each part is stored by itself, so that a tab that changes one does not write over another tab's other parts. */
 function parts(): Record<string, unknown> {
   return {
     text: { source: source.value, filename: filename.value },
-    state: { options: options.value, view: currentView(), step: location.hash.split("/")[1] },
+    options: givenFor(source.value, options.value),
+    state: { view: currentView(), step: location.hash.split("/")[1] },
   };
 }
 
-function stored(shelf: Shelf, key: string): { text?: Record<string, unknown>; state?: Record<string, unknown> } {
-  const [text, state] = [load(shelf, `${key}.text`), load(shelf, `${key}.state`)];
-  return { text: text ? fieldsOf(text) : undefined, state: state ? fieldsOf(state) : undefined };
+function markWritten(): void {
+  if (home)
+    home.written = Object.fromEntries(Object.entries(parts()).map(([name, part]) => [name, JSON.stringify(part)]));
+}
+
+interface Stored {
+  /** The fields of the program that were stored. */
+  program: Record<string, unknown>;
+  state?: Record<string, unknown>;
+}
+
+function stored(shelf: Shelf, key: string): Stored {
+  const state = load(shelf, `${key}.state`);
+  // The options were once a field of the state.
+  const chosen = load(shelf, `${key}.options`) ?? fieldsOf(state).options;
+  const program = { ...fieldsOf(load(shelf, `${key}.text`)), ...(chosen ? { options: chosen } : {}) };
+  return { program, state: state ? fieldsOf(state) : undefined };
 }
 
 function settle(shelf: Shelf, key: string, next: Visit | undefined, restore: () => void): void {
   batch(() => {
     seek(undefined);
     restore();
-    home = {
-      shelf,
-      key,
-      written: Object.fromEntries(Object.entries(parts()).map(([name, part]) => [name, JSON.stringify(part)])),
-    };
+    home = { shelf, key, written: {}, editsKey: textOr(load(shelf, `${key}.edits`), "") || newEditsKey() };
+    markWritten();
     visit.value = next;
     opened.value = true;
   });
@@ -82,17 +105,18 @@ function settle(shelf: Shelf, key: string, next: Visit | undefined, restore: () 
 function openDraft(): void {
   // An embed on someone's course page neither shows the draft nor changes it.
   const shelf = embedded ? "session" : "local";
-  const { text, state } = stored(shelf, "draft");
+  const { program, state } = stored(shelf, "draft");
   settle(shelf, "draft", undefined, () => {
-    restoreProgram({ source: EXAMPLE, ...text, options: state?.options });
+    restoreProgram({ source: EXAMPLE, ...program });
     restoreView(state?.view);
   });
 }
 
 function openLink(address: string, repro: Repro): void {
-  const { text, state } = stored("session", address);
-  settle("session", address, { kind: "link", repro }, () => {
-    restoreProgram({ ...repro, ...text, options: state?.options ?? repro.options });
+  const { program, state } = stored("session", address);
+  const original = repro.source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  settle("session", address, { kind: "link", repro, address, original }, () => {
+    restoreProgram({ ...repro, ...program });
     restoreView(state?.view ?? { engine: repro.target, ...fieldsOf(repro.view) });
   });
 }
@@ -101,30 +125,59 @@ function openLesson(name: string, number: string | undefined): void {
   const lesson = findLesson(name);
   if (!lesson) throw new Error("There is no such lesson.");
   const step = Math.max(0, Math.min(lesson.steps.length, Math.trunc(Number(number)) || 1) - 1);
-  const key = `lesson.${name}`;
-  const { text, state } = stored("session", key);
+  const address = `lesson.${name}`;
+  const { program, state } = stored("session", address);
   const reloaded = !opened.value && state !== undefined && state.step === number;
-  settle("session", key, { kind: "lesson", lesson, step }, () => {
-    restoreProgram({ source: lesson.program, ...text, options: state?.options });
+  // The switch for a page's bug is the visitor's, and stays as they set it from step to step.
+  const inject = lesson.fault && visit.value?.address === address ? options.value.inject : undefined;
+  settle("session", address, { kind: "lesson", lesson, step, address, original: lesson.program }, () => {
+    restoreProgram({ source: lesson.program, ...program });
     if (reloaded) restoreView(state.view);
-    else enterStep(lesson.steps[step]);
+    else enterStep(lesson.steps[step], inject);
   });
+}
+
+/** Opens a short link. While the server or its database is away, the page shows the draft and keeps trying. */
+async function openShare(id: string, isWanted: () => boolean): Promise<void> {
+  let waited = false;
+  const meanwhile = (why: string): boolean => {
+    if (!isWanted()) return false;
+    if (!waited) openDraft();
+    waited = true;
+    mishap.value = `${why} The link will open as soon as it can.${embedded ? "" : " Until then, this is your own draft."}`;
+    return true;
+  };
+  try {
+    const repro = readRepro(await persistently(() => call(`/shares/${id}`), meanwhile));
+    if (!isWanted()) return;
+    mishap.value = undefined;
+    openLink(id, repro);
+  } catch (error) {
+    const [edits] = editsOf(id);
+    if (!edits || !isWanted()) throw error;
+    openLink(id, { unwindRepro: 1, ...edits });
+    mishap.value = `${messageOf(error)} These are your edits to it, which this browser has kept.`;
+  }
+}
+
+/** The fragment, as it was before a chat or a mail program escaped its punctuation. */
+function fragment(): string {
+  return location.hash.replace(/%3D/gi, "=").replace(/%2F/gi, "/");
 }
 
 async function openAddress(): Promise<void> {
   const mine = ++navigation;
+  const hash = fragment();
   const id = /^\/(?:s|embed)\/([^/]+)$/.exec(location.pathname)?.[1];
-  const lesson = /^#lesson=([\w-]+)(?:\/(\d+))?/.exec(location.hash);
+  const lesson = /^#lesson=([\w-]+)(?:\/(\d+))?/.exec(hash);
   mishap.value = undefined;
   try {
-    if (location.hash.startsWith(FRAGMENT_PREFIX)) openLink(location.hash, readFragment(location.hash));
-    else if (/^#v\d+=/.test(location.hash)) throw new Error("This link was made by a newer release of Unwind.");
+    if (hash.startsWith(FRAGMENT_PREFIX)) openLink(hash, readFragment(hash));
+    else if (/^#v\d+=/.test(hash)) throw new Error("This link was made by a newer release of Unwind.");
     else if (lesson) openLesson(lesson[1], lesson[2]);
-    else if (!id) openDraft();
-    else {
-      const repro = readRepro(await call(`/shares/${id}`));
-      if (mine === navigation) openLink(id, repro);
-    }
+    else if (id) await openShare(id, () => mine === navigation);
+    else if (hash) throw new Error("What follows the # in this address is no link that Unwind knows.");
+    else openDraft();
   } catch (error) {
     if (mine !== navigation) return;
     openDraft();
@@ -138,9 +191,15 @@ export function navigate(fragment: string): void {
   void openAddress();
 }
 
-/** Opens a program beside the draft. */
+/** Opens a document beside the draft, as it is, whatever this tab did with it before. */
+function visitAfresh(repro: Repro): void {
+  const address = fragmentOf(repro);
+  for (const part of ["text", "options", "state", "edits"]) forget("session", `${address}.${part}`);
+  navigate(address);
+}
+
 export function visitProgram(program: Program, view: Record<string, unknown>): void {
-  navigate(fragmentOf({ unwindRepro: 1, ...program, view }));
+  visitAfresh({ unwindRepro: 1, ...program, view });
 }
 
 export async function openFile(file: File | undefined): Promise<void> {
@@ -149,8 +208,19 @@ export async function openFile(file: File | undefined): Promise<void> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
   const text = new TextDecoder(encoding).decode(bytes);
-  if (!file.name.endsWith(".json")) visitProgram({ source: text, filename: file.name, options: options.value }, {});
-  else navigate(fragmentOf(readFile(text)));
+  if (file.name.toLowerCase().endsWith(".json")) visitAfresh(readFile(text));
+  else visitProgram({ source: text, filename: file.name, options: isIR(text) ? {} : options.value }, {});
+}
+
+/** Goes back to a visit's own text. The edits stay kept, and the next ones get a place of their own. */
+export function undoEdits(original: unknown): void {
+  if (home) home.editsKey = newEditsKey();
+  restoreProgram(original);
+}
+
+export function restoreEdits(edits: Edits): void {
+  if (home) home.editsKey = edits.key;
+  restoreProgram(edits);
 }
 
 /** Makes what is on display the draft. */
@@ -168,23 +238,38 @@ export function hasDraft(): boolean {
   return load("local", "draft.text") !== undefined;
 }
 
+/** Stores the text, and reports whether it will still be there when the tab has been closed. */
+function keepText(at: Home, text: unknown): boolean {
+  const saved = save(at.shelf, `${at.key}.text`, text);
+  const edited = visit.peek();
+  if (!edited) return saved;
+  save(at.shelf, `${at.key}.edits`, at.editsKey);
+  if (source.value !== edited.original) return keepEdits(at.editsKey, at.key, programWith(options.value, source.value));
+  dropEdits(at.editsKey);
+  return true;
+}
+
 export function startSession(): void {
   effect(() => {
     for (const [name, part] of Object.entries(parts())) {
       const text = JSON.stringify(part);
       if (!home || home.written[name] === text) continue;
       home.written[name] = text;
-      const saved = save(home.shelf, `${home.key}.${name}`, part);
-      if (name === "text") storageFailed.value = !saved && !embedded;
+      if (name === "text") storageFailed.value = !keepText(home, part) && !embedded;
+      else save(home.shelf, `${home.key}.${name}`, part);
+      // An older state held the options, and has just been replaced by one that does not.
+      if (name === "state" && !load(home.shelf, `${home.key}.options`))
+        save(home.shelf, `${home.key}.options`, parts().options);
     }
   });
   window.addEventListener("popstate", openAddress);
-  // Two tabs of the draft are one document, so neither may write an old text over the other's new one.
-  window.addEventListener("storage", (event) => {
-    const { text } = stored("local", "draft");
-    if (home?.shelf !== "local" || !event.key?.endsWith("draft.text") || !text) return;
-    home.written.text = JSON.stringify(text);
-    restoreProgram({ ...text, options: options.value });
+  // Two tabs of the draft are one document, so neither may write an old program over the other's new one.
+  window.addEventListener("storage", ({ key }) => {
+    if (home?.shelf !== "local" || !/draft\.(text|options)$/.test(key ?? "")) return;
+    batch(() => {
+      restoreProgram({ ...programWith(options.value, source.value), ...stored("local", "draft").program });
+      markWritten();
+    });
   });
   void openAddress();
 }

@@ -1,13 +1,15 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { copy, download } from "../links/files.ts";
 import { visitProgram } from "../links/session.ts";
 import { select } from "../model/actions.ts";
-import { mainSide, type Side } from "../model/side.ts";
-import { linesOf, spotOfLine } from "../model/spot.ts";
-import { diff, options, selection, target } from "../model/state.ts";
+import { givenFor, readOptions } from "../model/options.ts";
+import { mainSide, type Shown, type Side, stageOfKey } from "../model/side.ts";
+import { linesOf, nameIn, type Spot, spotOfLine, whyAbsent } from "../model/spot.ts";
+import { diff, selection, target } from "../model/state.ts";
+import { call } from "../server/call.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
-import { type Listing, TARGETS } from "../server/types.ts";
+import { type Listing, TARGETS, type ViewReply } from "../server/types.ts";
 import { Button, Menu, Select, Toggle } from "../ui/controls.tsx";
 import { attempt } from "../ui/Notices.tsx";
 import { Pane, Staleness } from "../ui/Pane.tsx";
@@ -15,13 +17,37 @@ import { StagePicker } from "../ui/Passes.tsx";
 import { explainOpcode } from "./explain.ts";
 import { mountListing } from "./view.ts";
 
-/** A listing as text. The IR's has its source positions, so that it parses back with them. */
 function textOf(listing: Listing): string {
-  const positioned = listing.language === "ir";
-  const lines = listing.lines.map(({ text, pos }) =>
-    pos && positioned ? `${text.padEnd(55)} !${pos[0]}:${pos[1]}-${pos[2]}:${pos[3]}` : text,
+  return `${listing.lines.map(({ text }) => text).join("\n")}\n`;
+}
+
+/** One of LLVM's passes is shown as one function, which is no module that a tool could read. */
+function isExcerpt({ reply }: Shown): boolean {
+  return reply.stage.startsWith("opt/");
+}
+
+/** The stage as its tools read it. A listing leaves out positions, declarations, directives and metadata. */
+async function fileOf(shown: Shown): Promise<string> {
+  if (isExcerpt(shown)) return textOf(shown.listing);
+  const { text, message } = await call<ViewReply>("/view", { ...shown.request, stage: shown.reply.stage, file: true });
+  if (text === undefined) throw new Error(message);
+  return text;
+}
+
+const EXTENSIONS = { ir: "uir", llvm: "ll", asm: "s" };
+
+async function save(shown: Shown): Promise<void> {
+  const extension = isExcerpt(shown) ? "txt" : EXTENSIONS[shown.listing.language];
+  download(`${shown.reply.stage.replaceAll("/", "-")}.${extension}`, await fileOf(shown));
+}
+
+async function edit(shown: Shown): Promise<void> {
+  const source = await fileOf(shown);
+  const options = givenFor(source, readOptions(shown.reply.options));
+  visitProgram(
+    { source, filename: "main.uir", options },
+    { pass: shown.reply.stage, function: mainSide.func.value?.name },
   );
-  return `${lines.join("\n")}\n`;
 }
 
 export function ListingView({ side, label }: { side: Side; label: string }): JSX.Element {
@@ -41,8 +67,14 @@ export function Failure({ side }: { side: Side }): JSX.Element | null {
   return (
     <div class="failure" role="alert">
       <strong>
-        {finding ? "The verifier rejected what" : "The compile stops at"} <code>{shown.reply.failure.pass}</code>
-        {finding ? " made." : "."}
+        {reply.status === "refused" ? (
+          "The verifier rejects this IR."
+        ) : (
+          <>
+            {finding ? "The verifier rejected what" : "The compile stops at"} <code>{shown.reply.failure.pass}</code>
+            {finding ? " made." : "."}
+          </>
+        )}
       </strong>{" "}
       {finding ? `In @${finding.function}: ${finding.message}.` : reply.message?.split("\n")[0]}
       {finding?.path && (
@@ -87,7 +119,8 @@ function Purpose(): JSX.Element {
           }}
         />
       )}
-      {stage?.purpose} {stage?.unchanged && <strong>It changed nothing here. </strong>}
+      {stage?.purpose} {stage?.skipped && <strong>It is skipped, so this is the IR before it. </strong>}
+      {stage?.unchanged && <strong>It changed nothing here. </strong>}
       {diff.value && previous && mainSide.baseline.value && (
         <DiffSummary side={mainSide} against={previous.title ?? previous.name} />
       )}
@@ -136,23 +169,34 @@ export function CallSites({ side }: { side: Side }): JSX.Element | null {
   );
 }
 
+/** Whether the stage on display comes after the one at which a spot was selected. */
+function isLaterThan(spot: Spot): boolean {
+  const names = mainSide.stages.value.map(({ name }) => name);
+  const from = "key" in spot && spot.key ? stageOfKey(spot.key) : "";
+  const here = mainSide.shown.value?.reply.stage ?? "";
+  const isTarget = (name: string): boolean => name.startsWith("asm/"); // No target's code is made from another's.
+  return names.indexOf(here) > names.indexOf(from) && !(isTarget(here) && isTarget(from));
+}
+
 /** What a tooltip would say about the selection, for those who use the keyboard or a touch screen. */
 function Meaning(): JSX.Element {
   const [listing, spot] = [mainSide.listing.value, selection.value];
   const lines = listing ? linesOf(spot, listing).map((index) => listing.lines[index]) : [];
   const op = spot?.kind === "line" ? (lines.find((line) => line.text === spot.text) ?? lines[0])?.op : undefined;
   const explanation = listing && op ? explainOpcode(op, listing.language) : undefined;
-  let text = <>Point at a line to see its counterparts, or click to hold them.</>;
+  const value = spot?.kind === "value" && listing && nameIn(spot, listing)?.name;
+  let text: ComponentChildren = <>Point at a line to see its counterparts, or click to hold them.</>;
   if (explanation)
     text = (
       <>
         <code>{op}</code> {explanation.text}
       </>
     );
-  else if (spot?.kind === "value")
+  else if (spot && listing && lines.length === 0) text = whyAbsent(spot, listing, isLaterThan(spot));
+  else if (value)
     text = (
       <>
-        <code>{spot.name}</code> is on {lines.length} lines: boxed where defined, underlined where used.
+        <code>{value}</code> is on {lines.length} lines: boxed where defined, underlined where used.
       </>
     );
   else if (spot && listing)
@@ -164,11 +208,8 @@ function Meaning(): JSX.Element {
   );
 }
 
-const EXTENSIONS = { ir: "uir", llvm: "ll", asm: "s" };
-
 export function ListingPane(): JSX.Element {
   const shown = mainSide.shown.value;
-  const stage = shown?.reply.stage ?? "";
   const tools = (
     <>
       <StagePicker />
@@ -178,25 +219,12 @@ export function ListingPane(): JSX.Element {
       </Toggle>
       {shown && (
         <Menu label="More listing actions" icon="more">
-          <Button onClick={() => attempt(copy(textOf(shown.listing)))}>Copy</Button>
-          <Button
-            onClick={() =>
-              download(`${stage.replace("/", "-")}.${EXTENSIONS[shown.listing.language]}`, textOf(shown.listing))
-            }
-          >
-            Download
+          <Button onClick={() => attempt(fileOf(shown).then(copy))}>Copy</Button>
+          <Button onClick={() => attempt(save(shown))}>
+            {isExcerpt(shown) ? "Download this excerpt" : "Download"}
           </Button>
           {shown.listing.language === "ir" && (
-            <Button
-              onClick={() =>
-                visitProgram(
-                  { source: textOf(shown.listing), filename: "main.uir", options: options.value },
-                  { pass: stage },
-                )
-              }
-            >
-              Edit this IR and compile it
-            </Button>
+            <Button onClick={() => attempt(edit(shown))}>Edit this IR and compile it</Button>
           )}
         </Menu>
       )}

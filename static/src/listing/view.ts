@@ -8,12 +8,13 @@ import { effect } from "@preact/signals";
 import { select } from "../model/actions.ts";
 import type { Row } from "../model/diff.ts";
 import { mainSide, type Side } from "../model/side.ts";
-import { functionAt, type Spot, spotOfLine } from "../model/spot.ts";
+import { anchor, functionAt, nameIn, type Spot, spotOfLine } from "../model/spot.ts";
 import { hover, selection } from "../model/state.ts";
 import { currentStep } from "../model/trace.ts";
 import { commonExtensions, pointing } from "../source/common.ts";
 import { explain, tooltipOf } from "./explain.ts";
 import { type Paint, paintField, painting, repaint } from "./paint.ts";
+import { scrollingTogether } from "./together.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
 function tokenAt(state: EditorState, offset: number): { index: number; token?: Token; start: number } {
@@ -36,7 +37,7 @@ function spotAt(state: EditorState, offset: number): Spot | undefined {
   // A point past the end of a line stands for the line, whatever its last word is.
   const atEdge = offset === state.doc.lineAt(offset).to;
   if (token?.kind === "value" && listing.language !== "asm" && !atEdge) {
-    return { kind: "value", function: owner.name, name: token.text };
+    return anchor({ kind: "value", function: owner.name, name: token.text }, listing);
   }
   return spotOfLine(listing, index);
 }
@@ -92,6 +93,10 @@ function rowFor(place: Place, paint: Paint): number {
   return start < 0 ? -1 : Math.min(start + place.offset, paint.rows.length - 1);
 }
 
+function afterDrawing(then: () => void): void {
+  requestAnimationFrame(() => requestAnimationFrame(then));
+}
+
 /** Shows a side's listing in an element, and returns what takes it down. */
 export function mountListing(parent: HTMLElement, side: Side, label: string): () => void {
   let selecting = false;
@@ -103,6 +108,7 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
       // The caret is for reading with the keyboard; a phone should not raise its own.
       EditorView.contentAttributes.of({ inputmode: "none" }),
       painting,
+      scrollingTogether,
       EditorView.lineWrapping,
       search({ top: true }),
       keymap.of([...searchKeymap, ...standardKeymap]),
@@ -130,7 +136,7 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
       rows: side.rows.value,
       hovered: side.hovered.value,
       selected: side.selected.value,
-      value: spot?.kind === "value" ? spot.name : undefined,
+      value: spot?.kind === "value" && side.listing.value ? nameIn(spot, side.listing.value)?.name : undefined,
       current: side === mainSide ? currentStep.value?.at : undefined,
     };
     const name = side.func.value?.name;
@@ -144,10 +150,10 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
 
     const owner = side.func.value;
     const inOwner = (row: Row): boolean => owner !== undefined && row.index >= owner.start && row.index < owner.end;
+    const newStage = paint.listing?.key !== old.listing?.key || selection.value?.kind === "text";
     const turned = name !== shownFunction;
-    const reselected =
-      selection.value !== shownSelection ||
-      (place !== undefined && !place.selected && selection.value?.kind === "text");
+    // A new stage shows the selection, wherever that has gone.
+    const reselected = selection.value !== shownSelection || (place !== undefined && !place.selected && newStage);
     let wanted = -1;
     if (paint.current !== undefined && (paint.current !== old.current || place)) {
       wanted = paint.rows.findIndex((row) => row.index === paint.current);
@@ -163,9 +169,16 @@ export function mountListing(parent: HTMLElement, side: Side, label: string): ()
     if (selecting) return;
     const room = view.scrollDOM.clientHeight;
     const topOf = (row: number): number => view.lineBlockAt(view.state.doc.line(row + 1).from).top;
-    // Heights are estimates until lines have been drawn, so this leaves a wide margin.
+    const showsAll = (): void => {
+      const last = paint.rows.findLastIndex((row) => paint.selected.has(row.index) && inOwner(row));
+      const end = view.coordsAtPos(view.state.doc.line(Math.max(wanted, last) + 1).to);
+      if (end && end.bottom <= view.scrollDOM.getBoundingClientRect().bottom) return;
+      view.dispatch({ effects: scrollTo(view.state, wanted, "start", 2 * view.defaultLineHeight) });
+    };
     if (wanted >= 0 && start >= 0 && topOf(wanted) - topOf(start) < room * 0.6) {
       view.dispatch({ effects: scrollTo(view.state, start, "start", 4) });
+      // Heights are estimates until lines have been drawn, so only then is it known what is in view.
+      afterDrawing(() => view.state.field(paintField).rows === paint.rows && view.dom.isConnected && showsAll());
     } else if (wanted >= 0)
       view.dispatch({ effects: scrollTo(view.state, wanted, place ? "start" : "nearest", room / 4) });
     else if (place && kept >= 0)

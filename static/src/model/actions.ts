@@ -1,20 +1,74 @@
 /** Choices that change more than one piece of state. */
 
 import { batch, effect } from "@preact/signals";
-import { type Func, STRATEGIES, TARGETS } from "../server/types.ts";
+import { info } from "../server/info.ts";
+import { type Func, type Listing, type Options, STRATEGIES, TARGETS } from "../server/types.ts";
+import { skippedIn } from "./options.ts";
 import { mainSide } from "./side.ts";
-import { contains, functionAt, linesOf, type Spot } from "./spot.ts";
-import { compare, func, hover, options, pass, selection, target } from "./state.ts";
+import { anchor, contains, functionAt, linesOf, type Spot } from "./spot.ts";
+import { isStep, passOf } from "./stages.ts";
+import { compare, func, hover, options, pass, selection, target, unfolded } from "./state.ts";
 import { holdPlace } from "./trace.ts";
+
+/** The listing that the visitor is leaving for another stage. */
+let leaving: Listing | undefined;
 
 export function choosePass(name: string): void {
   batch(() => {
     if (name !== pass.value) holdPlace();
+    leaving = mainSide.listing.value;
+    if (isStep(name)) unfold(passOf(name), true);
     // Without this, the function on display could change with the stage.
     func.value ||= mainSide.func.value?.name ?? "";
     pass.value = name;
     target.value = TARGETS.find((each) => name === `asm/${each}`) ?? target.value;
   });
+}
+
+// The graph and the listing follow the selection, or the code, into the function that has it now.
+effect(() => {
+  const listing = mainSide.listing.value;
+  const left = leaving;
+  if (!left || !listing || listing === left) return;
+  leaving = undefined;
+  const owners = linesOf(selection.peek(), listing).map((index) => functionAt(listing, index)?.name);
+  const resumed = `${func.peek()}.resume`;
+  const has = ({ functions }: Listing): boolean => functions.some(({ name }) => name === resumed);
+  if (has(listing) && !has(left) && (owners.length === 0 || owners.includes(resumed))) func.value = resumed;
+  else if (selection.peek()?.kind !== "source" && owners[0] && !owners.includes(func.peek())) func.value = owners[0];
+});
+
+// A lesson or an old link names a block or a value in the listing that it opens on.
+effect(() => {
+  const [spot, listing] = [selection.value, mainSide.listing.value];
+  const isCurrent = mainSide.view.current.value?.reply === mainSide.shown.value?.reply;
+  if (listing && isCurrent && (spot?.kind === "block" || spot?.kind === "value") && !spot.key) {
+    selection.value = anchor(spot, listing);
+  }
+});
+
+// An old link names one of LLVM's passes by its number among all of them.
+effect(() => {
+  const number = /^opt\/(\d+)$/.exec(pass.value)?.[1];
+  const passes = mainSide.backend.current.value?.reply.stages.filter((each) => each.function);
+  if (number && passes) pass.value = passes[Number(number)]?.name ?? "opt";
+});
+
+/** Shows or hides the steps of a pass. */
+export function unfold(name: string, open: boolean): void {
+  batch(() => {
+    if (!open && passOf(pass.value) === name) choosePass(name);
+    if (open !== unfolded.value.includes(name)) {
+      unfolded.value = open ? [...unfolded.value, name] : unfolded.value.filter((each) => each !== name);
+    }
+  });
+}
+
+/** Returns options that skip an optional pass, or run it. */
+export function skipping(chosen: Options, name: string, skip: boolean): Options {
+  const skips = (each: string): boolean => (each === name ? skip : skippedIn(chosen).includes(each));
+  const names = info.value?.passes.map((each) => each.name) ?? [];
+  return { ...chosen, skip: names.filter(skips).join() };
 }
 
 /** The stage that is marked in the list: the one asked for, unless the compile never reached it. */
@@ -77,9 +131,9 @@ export function toggleCompare(): void {
 }
 
 // A verifier's finding is what its reader came for, so the panes turn to it once.
-let lastFinding: string | undefined;
+let lastProblem: string | undefined;
 effect(() => {
   const finding = mainSide.listing.value && mainSide.finding.peek();
-  if (finding && finding.message !== lastFinding) func.value = finding.function;
-  lastFinding = finding?.message;
+  if (finding && finding.message !== lastProblem) func.value = finding.function;
+  lastProblem = finding?.message;
 });

@@ -1,8 +1,9 @@
 import { computed } from "@preact/signals";
 import { info, whyMissing } from "../server/info.ts";
 import { resource } from "../server/resource.ts";
-import { ENGINES, type Engine, type Program, type RunResult } from "../server/types.ts";
-import { isBackend, mainSide, opened } from "./side.ts";
+import { ENGINES, type Engine, type Program, type RunReply } from "../server/types.ts";
+import { mainSide, opened } from "./side.ts";
+import { isBackend } from "./stages.ts";
 import { engine, pass, program } from "./state.ts";
 
 interface RunRequest extends Program {
@@ -29,7 +30,7 @@ function stageToRun(): string | undefined {
 }
 
 function runOn(target: Engine) {
-  return resource<RunRequest, RunResult>(
+  return resource<RunRequest, RunReply>(
     "/run",
     () =>
       opened.value && chosenEngines.value.includes(target) && !whyMissing(target)
@@ -40,14 +41,3 @@ function runOn(target: Engine) {
 }
 
 export const runs = { vm: runOn("vm"), wasm: runOn("wasm"), "x86-64": runOn("x86-64"), aarch64: runOn("aarch64") };
-
-/** Whether two runs did the same. If `a` kept only the start of its output, only that is compared. */
-export function agree(a: RunResult, b: RunResult): boolean {
-  const same = (x: string, y: string): boolean => (a.truncated ? y.startsWith(x) : x === y);
-  return a.status === b.status && a.exitCode === b.exitCode && same(a.stdout, b.stdout) && same(a.stderr, b.stderr);
-}
-
-export function fateOf(result: RunResult): string {
-  const fates = { refused: "refused", limit: "stopped at a limit", "internal-error": "internal error" };
-  return result.status === "exited" || result.status === "ok" ? `exit ${result.exitCode}` : fates[result.status];
-}

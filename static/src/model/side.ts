@@ -4,48 +4,51 @@ import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/si
 import { serverBusy } from "../server/call.ts";
 import { info } from "../server/info.ts";
 import { type Answer, resource } from "../server/resource.ts";
-import type { BackendReply, Func, Listing, Program, StageSummary, Target, ViewReply } from "../server/types.ts";
+import type {
+  BackendReply,
+  Func,
+  Listing,
+  Options,
+  Program,
+  StageSummary,
+  Target,
+  ViewReply,
+} from "../server/types.ts";
 import { diffRows, plainRows, type Row } from "./diff.ts";
+import { flagsOf, givenFor, readOptions } from "./options.ts";
 import { linesOf } from "./spot.ts";
-import { compare, diff, func, hover, pass, program, selection, target } from "./state.ts";
+import { BACKEND_STAGES, inputOf, isBackend, isStep, passesFirst, passOf } from "./stages.ts";
+import { compare, diff, func, hover, pass, program, programWith, selection, target, unfolded } from "./state.ts";
 
 export interface ViewRequest extends Program {
   stage: string;
   target?: Target;
+  open?: string;
 }
 
 export interface Shown extends Answer<ViewRequest, ViewReply> {
   listing: Listing;
 }
 
-/** LLVM's stages are `llvm`, `opt/N` for each of its passes, `opt`, and `asm/TARGET`. */
-export function isBackend(stage: string): boolean {
-  return /^(llvm|opt|asm)(\/|$)/.test(stage);
-}
-
 const BACKEND_IDLE_MS = 1200;
 /** A program of more instructions keeps LLVM busy for seconds, so its rows wait until one is chosen. */
 const MOST_MEASURED_UNASKED = 2000;
 
-const BACKEND_STAGES: StageSummary[] = [
-  {
-    name: "llvm",
-    title: "LLVM IR",
-    purpose: "The last stage as LLVM IR. Each JavaScript operation is a call of the runtime.",
-  },
-  { name: "opt", title: "opt", purpose: "LLVM IR after all of LLVM's own passes, which run only at -O2." },
-  { name: "asm/wasm", title: "Wasm", purpose: "WebAssembly from llc, whose blocks and loops are structured again." },
-  { name: "asm/x86-64", title: "x86-64", purpose: "x86-64 assembly from llc." },
-  { name: "asm/aarch64", title: "AArch64", purpose: "AArch64 assembly from llc." },
-];
-
 function requestFor(compiled: Program | undefined, stage: string | undefined): ViewRequest | undefined {
   if (!compiled || !stage) return undefined;
-  return { ...compiled, stage, target: /^(llvm|opt)/.test(stage) ? target.value : undefined };
+  const { source, filename, options } = compiled;
+  const open = [...new Set([...unfolded.value, ...(isStep(stage) ? [passOf(stage)] : [])])].sort().join() || undefined;
+  return { source, filename, options, stage, open, target: /^(llvm|opt)/.test(stage) ? target.value : undefined };
 }
 
-function programKey(request: Program): string {
-  return JSON.stringify([request.source, request.filename, request.options]);
+/** What the rows of Unwind's own passes depend on. */
+function rowsKey({ source, filename, options, open }: ViewRequest): string {
+  return JSON.stringify([source, filename, options, open]);
+}
+
+/** The stage in a listing's key. */
+export function stageOfKey(key: string): string {
+  return key.split(" ")[0];
 }
 
 /** Wasm's wrappers and the entry point have no source, and come last. */
@@ -63,14 +66,24 @@ export class Side {
   private readonly ownStages = signal<{ key: string; stages: StageSummary[] }>();
   /** What the listing is compared with while differences are shown. */
   readonly baseline: ReadonlySignal<Listing | undefined>;
+  /** The options that the compile used. IR text that is past a pass has made that pass's choice for good. */
+  readonly options: ReadonlySignal<Options>;
 
   constructor(compiled: () => Program | undefined, stage: () => string, against?: Side) {
     this.view = resource<ViewRequest, ViewReply>("/view", () => requestFor(compiled(), stage()));
-    // While the source has errors, the passes of the last good program can still be walked.
-    const lastGood = resource<ViewRequest, ViewReply>("/view", () =>
-      this.view.current.value?.reply.status === "refused" ? requestFor(this.shown.value?.request, stage()) : undefined,
-    );
-    effect(() => this.show(this.view.latest.value));
+    this.options = computed(() => readOptions(this.view.current.value?.reply.options ?? compiled()?.options));
+    // While the source has errors, the passes of the last good program can still be walked. Both
+    // sides of a comparison take it from the first, so that they are of one program.
+    const lastGood = resource<ViewRequest, ViewReply>("/view", () => {
+      const reply = this.view.current.value?.reply;
+      const good = (against ?? this).shown.value?.request;
+      if (reply?.status !== "refused" || reply.listing || !good) return undefined;
+      return requestFor({ ...good, options: givenFor(good.source, readOptions(compiled()?.options)) }, stage());
+    });
+    effect(() => {
+      if (compiled()) this.show(this.view.current.value);
+      else this.shown.value = undefined;
+    });
     effect(() => this.show(lastGood.current.value));
     const urgent = computed(() => isBackend(stage()) || compare.value !== undefined);
     this.backend = resource<Program & { target: Target; sizes: boolean }, BackendReply>(
@@ -102,10 +115,12 @@ export class Side {
   private show(answer: Answer<ViewRequest, ViewReply> | undefined): void {
     if (!answer?.reply.listing || answer.reply === this.shown.peek()?.reply) return;
     const { listing, stages } = answer.reply;
-    const key = programKey(answer.request);
+    const key = rowsKey(answer.request);
     batch(() => {
-      this.shown.value = { ...answer, listing };
-      if (this.ownStages.peek()?.key !== key) this.ownStages.value = { key, stages };
+      const { target: machine = "", options } = answer.request;
+      const listingKey = `${answer.reply.stage} ${machine} ${flagsOf(answer.reply.options ?? options)}`;
+      this.shown.value = { ...answer, listing: { ...listing, key: listingKey } };
+      if (this.ownStages.peek()?.key !== key) this.ownStages.value = { key, stages: passesFirst(stages) };
     });
   }
 
@@ -115,6 +130,13 @@ export class Side {
     const reply = this.view.latest.value?.reply;
     if (!reply || reply.listing) return undefined;
     return reply.status === "refused" ? "The source has errors." : reply.message;
+  });
+
+  /** Why LLVM's rows have no figures, or not all of them, if they will not get them. */
+  readonly backendTrouble = computed((): string | undefined => {
+    const reply = this.backend.current.value?.reply;
+    if (reply && reply.status !== "ok") return reply.message;
+    return this.backend.error.value ?? reply?.stages.find((each) => each.note)?.note;
   });
 
   /** The function on display: the chosen one, or else the one with the most kinds of edge. */
@@ -140,7 +162,10 @@ export class Side {
   readonly stages = computed((): StageSummary[] => {
     const own = this.ownStages.value?.stages ?? info.value?.passes ?? [];
     const failed = this.shown.value?.reply.failure !== undefined;
-    const measured = failed ? [] : (this.backend.latest.value?.reply.stages ?? []);
+    const latest = this.backend.latest.value;
+    // Rows of other options would name passes that this compile may not have.
+    const sameOptions = JSON.stringify(latest?.request.options) === JSON.stringify(this.shown.value?.request.options);
+    const measured = failed || !sameOptions ? [] : (latest?.reply.stages ?? []);
     const fresh = this.backend.current.value !== undefined;
     const backend = BACKEND_STAGES.flatMap((stage) => [
       ...measured.filter((each) => stage.name === "opt" && each.function && each.function === this.func.value?.name),
@@ -153,16 +178,19 @@ export class Side {
     return [...own, ...backend];
   });
 
+  /** Whether the source is IR text that has already been through a pass. */
+  isPast(name: string): boolean {
+    const order = info.value?.passes.map((each) => each.name) ?? [];
+    const first = this.shown.value?.reply.stages[0]?.name ?? "";
+    return order.indexOf(passOf(first)) >= order.indexOf(name) && order.includes(name);
+  }
+
   readonly stage = computed(() => this.stages.value.find((each) => each.name === this.shown.value?.reply.stage));
 
   /** The stage that the shown one was made from, if it is in the same language. */
-  readonly previousStage = computed((): StageSummary | undefined => {
-    const name = this.shown.value?.reply.stage ?? "";
-    const stages = this.stages.value;
-    if (name === "llvm" || name.startsWith("asm/")) return undefined;
-    if (name === "opt") return stages.find((each) => each.name === "llvm");
-    return stages[stages.findIndex((each) => each.name === name) - 1];
-  });
+  readonly previousStage = computed(() =>
+    inputOf(this.shown.value?.reply.stage ?? "", this.stages.value, this.options.value.opt > 0),
+  );
 
   readonly rows = computed((): Row[] => {
     const listing = this.listing.value;
@@ -183,7 +211,7 @@ export const mainSide = new Side(
 );
 
 export const otherSide = new Side(
-  () => compare.value && { ...program.value, options: compare.value.options },
+  () => compare.value && programWith(compare.value.options),
   () => compare.value?.pass || pass.value,
   mainSide,
 );

@@ -1,8 +1,11 @@
 /** Everything that a visitor chooses, which is also everything that a link restores. */
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { ENGINES, FINALLY_STYLES, LEVELS, type Options, type Program, STRATEGIES, TARGETS } from "../server/types.ts";
+import { ENGINES, type Options, type Program, TARGETS } from "../server/types.ts";
+import { type CheckFinding, readFault } from "./finding.ts";
+import { givenFor, headerOf, readHeader, readOptions, storedOptions } from "./options.ts";
 import { readSpot, type Spot } from "./spot.ts";
+import { fieldsOf, oneOf, textOr, textsIn } from "./stored.ts";
 
 export const PANES = ["source", "passes", "ir", "graph", "dock"] as const;
 export const DOCK_TABS = ["output", "step", "check", "build"] as const;
@@ -28,19 +31,37 @@ export const settledSource = signal("");
 const TYPING_PAUSE_MS = 120;
 effect(() => {
   const text = source.value;
-  const timer = setTimeout(() => {
-    settledSource.value = text;
-  }, TYPING_PAUSE_MS);
+  const timer = setTimeout(() => settle(text), TYPING_PAUSE_MS);
   return () => clearTimeout(timer);
 });
 
-export const program = computed<Program>(() => ({
-  source: settledSource.value,
-  filename: filename.value,
-  options: options.value,
-}));
+/** Pasting IR, or editing its header, is a choice of options like any other. */
+function settle(text: string): void {
+  batch(() => {
+    const header = headerOf(text);
+    if (header !== undefined && header !== headerOf(settledSource.value)) options.value = readHeader(header);
+    settledSource.value = text;
+  });
+}
+
+export function programWith(chosen: Options, text = settledSource.value): Program {
+  return { source: text, filename: filename.value, options: givenFor(text, chosen) };
+}
+
+export const program = computed(() => programWith(options.value));
+
+export const lastFinding = signal<CheckFinding>();
+/** What Check found in the program as it is. It tries every strategy, so a change of those leaves it true. */
+export const finding = computed((): CheckFinding | undefined => {
+  const found = lastFinding.value;
+  const { inject, skip } = readOptions(found?.fault.options);
+  const holds = found?.source === source.value && inject === options.value.inject && skip === options.value.skip;
+  return holds ? found : undefined;
+});
 
 export const pass = signal(DEFAULT_PASS);
+/** The passes whose steps have rows. */
+export const unfolded = signal<string[]>([]);
 export const func = signal("");
 /** The target whose LLVM IR and code size are shown. */
 export const target = signal<(typeof TARGETS)[number]>("x86-64");
@@ -66,6 +87,7 @@ export function currentView(): Record<string, unknown> {
   return {
     version: 1,
     pass: pass.value,
+    unfolded: unfolded.value,
     function: func.value,
     target: target.value,
     engine: engine.value,
@@ -77,17 +99,19 @@ export function currentView(): Record<string, unknown> {
     tab: dockTab.value,
     step: step.value,
     selection: selection.value,
+    finding: finding.value?.fault,
     sizes: sizes.value,
     pane: pane.value,
     enlarged: enlarged.value,
   };
 }
 
-/** Restores a view. It may come from anyone, so whatever is missing or wrong takes its default. */
+/** Restores the view of the program that is open. It may come from anyone, so whatever is missing or wrong takes its default. */
 export function restoreView(stored: unknown): void {
   const view = fieldsOf(stored);
   batch(() => {
     pass.value = textOr(view.pass, DEFAULT_PASS) || DEFAULT_PASS;
+    unfolded.value = textsIn(view.unfolded);
     func.value = textOr(view.function, "");
     target.value = oneOf(view.target, TARGETS, "x86-64");
     engine.value = oneOf(view.engine, [...ENGINES, "all", ""] as const, "");
@@ -101,6 +125,8 @@ export function restoreView(stored: unknown): void {
     step.value = Number.isInteger(view.step) ? Math.max(0, view.step as number) : 0;
     selection.value = readSpot(fieldsOf(view.selection));
     hover.value = undefined;
+    const fault = readFault(view.finding);
+    lastFinding.value = fault && { fault, source: source.value, recorded: true };
     sizes.value = readSizes(view.sizes);
     pane.value = oneOf(view.pane, PANES, "source");
     enlarged.value = view.enlarged === true;
@@ -116,18 +142,8 @@ export function restoreProgram(stored: unknown): void {
       .replace(/\r\n?/g, "\n");
     settledSource.value = source.value;
     filename.value = textOr(fields.filename, "") || "main.ts";
-    options.value = readOptions(fields.options);
+    options.value = storedOptions(source.value, fields.options, fields.optionsGiven === true);
   });
-}
-
-export function readOptions(stored: unknown): Options {
-  const fields = fieldsOf(stored);
-  return {
-    eh: oneOf(fields.eh, STRATEGIES, "check"),
-    finally: oneOf(fields.finally, FINALLY_STYLES, "dispatch"),
-    opt: oneOf(fields.opt, LEVELS, 0),
-    inject: textOr(fields.inject, ""),
-  };
 }
 
 function readSizes(stored: unknown): Sizes {
@@ -135,21 +151,4 @@ function readSizes(stored: unknown): Sizes {
   const share = (value: unknown, otherwise: number): number =>
     typeof value === "number" && value >= SMALLEST_SHARE && value <= 100 - SMALLEST_SHARE ? value : otherwise;
   return { source: share(fields.source, 39), ir: share(fields.ir, 45), editor: share(fields.editor, 62) };
-}
-
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
-}
-
-function textOr(value: unknown, otherwise: string): string {
-  return typeof value === "string" ? value : otherwise;
-}
-
-function oneOf<T>(value: unknown, allowed: readonly T[], otherwise: T): T {
-  return allowed.find((each) => each === value) ?? otherwise;
-}
-
-/** The options as the command line takes them. */
-export function flagsOf(chosen: Options): string {
-  return `--eh ${chosen.eh} --finally ${chosen.finally} -O${chosen.opt}${chosen.inject && ` --inject ${chosen.inject}`}`;
 }

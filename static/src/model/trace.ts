@@ -3,8 +3,9 @@
 import { computed, effect, signal } from "@preact/signals";
 import { resource } from "../server/resource.ts";
 import type { Edge, Func, Listing, Program, Step, StepEvent, TraceReply } from "../server/types.ts";
-import { isBackend, mainSide } from "./side.ts";
+import { mainSide } from "./side.ts";
 import { functionAt } from "./spot.ts";
+import { isBackend } from "./stages.ts";
 import { dockTab, func, step } from "./state.ts";
 
 export const tracing = resource<Program & { after: string }, TraceReply>(

@@ -25,9 +25,12 @@ const TAB = Math.random().toString(36).slice(2);
 export class CallError extends Error {
   /** Seconds after which the same request may succeed, if it may. */
   readonly retryAfter: number | undefined;
+  /** The response's status, if there was a response. */
+  readonly status: number | undefined;
 
-  constructor(message: string, retryAfter?: number) {
+  constructor(message: string, retryAfter?: number, status?: number) {
     super(message);
+    this.status = status;
     this.retryAfter = retryAfter;
   }
 }
@@ -56,7 +59,7 @@ export async function send(path: string, body?: unknown, init: RequestInit = {})
   if (response.headers.has("Unwind-Busy")) noteBusy();
   if (response.ok) return response;
   const wait = Number(response.headers.get("Retry-After")) || undefined;
-  throw new CallError(problem?.detail ?? `The server answered with status ${response.status}.`, wait);
+  throw new CallError(problem?.detail ?? `The server answered with status ${response.status}.`, wait, response.status);
 }
 
 export interface Manner {

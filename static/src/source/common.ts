@@ -1,8 +1,18 @@
+import { HighlightStyle } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, tooltips } from "@codemirror/view";
-
+import { tags } from "@lezer/highlight";
 import { hoverOver } from "../model/actions.ts";
 import type { Spot } from "../model/spot.ts";
+
+export const colours = HighlightStyle.define([
+  { tag: tags.keyword, class: "t-op" },
+  { tag: [tags.string, tags.special(tags.string)], class: "t-string" },
+  { tag: [tags.number, tags.bool, tags.null], class: "t-number" },
+  { tag: tags.comment, class: "t-comment" },
+  { tag: [tags.typeName, tags.className], class: "t-type" },
+  { tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName))], class: "t-symbol" },
+]);
 
 /** What the editor and the listings share. */
 export function commonExtensions(label: string): Extension {

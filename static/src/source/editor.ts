@@ -1,35 +1,25 @@
 /** The source editor. There is one for the life of the page, so its undo history outlasts a change of layout. */
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
-import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, lineNumbers, type Tooltip, type ViewUpdate } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import { tooltipOf } from "../listing/explain.ts";
 
 import { select } from "../model/actions.ts";
+import { isIR } from "../model/options.ts";
 import { mainSide } from "../model/side.ts";
 import { rangeAt, type Spot, sourceOf, wholeLine } from "../model/spot.ts";
 import { filename, hover, selection, source } from "../model/state.ts";
 import { currentStep, sourceLineOf, trace } from "../model/trace.ts";
 import { call } from "../server/call.ts";
 import type { Diagnostic, Range } from "../server/types.ts";
-import { commonExtensions, pointing } from "./common.ts";
+import { colours, commonExtensions, pointing } from "./common.ts";
 import { marking, offsetOf, setMarks } from "./marks.ts";
-
-const colours = HighlightStyle.define([
-  { tag: tags.keyword, class: "t-op" },
-  { tag: [tags.string, tags.special(tags.string)], class: "t-string" },
-  { tag: [tags.number, tags.bool, tags.null], class: "t-number" },
-  { tag: tags.comment, class: "t-comment" },
-  { tag: [tags.typeName, tags.className], class: "t-type" },
-  { tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName))], class: "t-symbol" },
-]);
 
 const language = new Compartment();
 
@@ -64,7 +54,8 @@ function onUpdate(update: ViewUpdate): void {
   if (update.docChanged) {
     source.value = doc.toString();
     hover.value = undefined;
-    if (selection.value?.kind === "source") selection.value = undefined;
+    // Positions and identities are those of the old text. A lesson's highlight is by content, and stays.
+    if (selection.value?.kind !== "text") selection.value = undefined;
   } else if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
     const { from, to, empty } = ranges.main;
     const range: Range = empty ? wholeLine(doc.lineAt(from).number) : [...pointOf(doc, from), ...pointOf(doc, to)];
@@ -82,12 +73,10 @@ function stateFor(doc: string): EditorState {
       history(),
       indentOnInput(),
       bracketMatching(),
-      closeBrackets(),
       search({ top: true }),
       language.of(languageOf(filename.peek())),
       syntaxHighlighting(colours),
       keymap.of([
-        ...closeBracketsKeymap,
         ...defaultKeymap.filter((binding) => binding.key !== "Mod-Enter"),
         ...searchKeymap,
         ...historyKeymap,
@@ -103,9 +92,7 @@ function stateFor(doc: string): EditorState {
 }
 
 /** Whether the listing on display was made from the text in the editor, so that its positions hold. */
-const inStep = computed(
-  () => mainSide.shown.value?.request.source === source.value && !filename.value.endsWith(".uir"),
-);
+const inStep = computed(() => mainSide.shown.value?.request.source === source.value && !isIR(source.value));
 
 export const diagnostics = computed((): Diagnostic[] => mainSide.view.latest.value?.reply.diagnostics ?? []);
 

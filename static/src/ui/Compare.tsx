@@ -7,19 +7,24 @@ import { CallSites, DiffSummary, Failure, ListingView } from "../listing/Listing
 import { toggleCompare } from "../model/actions.ts";
 import { mainSide, otherSide, type Side } from "../model/side.ts";
 import { compare, compareGraphs, diff, options } from "../model/state.ts";
-import { TARGETS } from "../server/types.ts";
+import { info } from "../server/info.ts";
+import { type Options, TARGETS } from "../server/types.ts";
 import { Button, classes, Segments, Select, Toggle } from "./controls.tsx";
 import { OptionControls } from "./Options.tsx";
 import { Pane, Staleness } from "./Pane.tsx";
-import { StagePicker, signed, stageChoices } from "./Passes.tsx";
+import { BackendTrouble, RunsBox, StagePicker, signed, stageChoices } from "./Passes.tsx";
 
 function measures(side: Side): [string, number | undefined][] {
-  const listing = side.listing.value;
   const bytes = TARGETS.map((target): [string, number | undefined] => {
     const stage = side.stages.value.find((each) => each.name === `asm/${target}`);
     return [`${stage?.title} bytes`, stage?.codeBytes];
   });
-  return [["instructions", listing?.lines.filter((line) => line.op).length], ...bytes];
+  // One of LLVM's passes lists a single function, so then both sides count only that one.
+  const only = mainSide.stage.value?.function ?? otherSide.stage.value?.function;
+  const listing = side.listing.value;
+  const owner = listing?.functions.find(({ name }) => name === only);
+  const lines = only ? owner && listing?.lines.slice(owner.start, owner.end) : listing?.lines;
+  return [[only ? `instructions in @${only}` : "instructions", lines?.filter((line) => line.op).length], ...bytes];
 }
 
 function Sizes({ side }: { side: Side }): JSX.Element {
@@ -42,7 +47,52 @@ function Sizes({ side }: { side: Side }): JSX.Element {
   );
 }
 
-function Half({ side, name, controls }: { side: Side; name: string; controls: JSX.Element }): JSX.Element {
+/** Says so if a side does not have the stage that it was asked for. */
+function OtherStage({ side }: { side: Side }): JSX.Element | null {
+  const { request, reply } = side.shown.value ?? {};
+  if (!request || !reply || request.stage === reply.stage || side === mainSide) return null;
+  return (
+    <p class="staleness">
+      This side has no stage <code>{request.stage}</code>, so it shows <code>{reply.stage}</code>.
+    </p>
+  );
+}
+
+/** What the passes have to say. The source pane lists only side A's diagnostics. */
+function Remarks({ side }: { side: Side }): JSX.Element | null {
+  const remarks = side.view.current.value?.reply.diagnostics.filter(({ severity }) => severity === "info") ?? [];
+  if (remarks.length === 0) return null;
+  const [{ line, message }] = remarks;
+  return (
+    <p class="staleness remarks" role="status">
+      Line {line}: {message}. {remarks.length > 1 && `There are ${remarks.length - 1} more remarks.`}
+    </p>
+  );
+}
+
+function OptionalPasses({ side, name, onChange }: Omit<HalfProps, "plain">): JSX.Element {
+  return (
+    <p class="optional-passes">
+      {info.value?.passes
+        .filter(({ optional }) => optional)
+        .map((pass) => (
+          // biome-ignore lint/a11y/noLabelWithoutControl: RunsBox is the control
+          <label key={pass.name}>
+            <RunsBox side={side} pass={pass.name} label={`${name}: Run ${pass.name}`} onChange={onChange} /> {pass.name}
+          </label>
+        ))}
+    </p>
+  );
+}
+
+interface HalfProps {
+  side: Side;
+  name: string;
+  plain: boolean;
+  onChange: (options: Options) => void;
+}
+
+function Half({ side, name, plain, onChange }: HalfProps): JSX.Element {
   return (
     <section
       class={classes("half", side.trouble.value && "stale")}
@@ -51,10 +101,14 @@ function Half({ side, name, controls }: { side: Side; name: string; controls: JS
     >
       <div class="bar wrap">
         <h3>{name}</h3>
-        {controls}
+        <OptionControls of={side} side={name} plain={plain} onChange={onChange} />
       </div>
+      <OptionalPasses side={side} name={name} onChange={onChange} />
       <Sizes side={side} />
       <Staleness side={side} />
+      <OtherStage side={side} />
+      <Remarks side={side} />
+      <BackendTrouble side={side} />
       <Failure side={side} />
       {compareGraphs.value ? <GraphView side={side} /> : <ListingView side={side} label={`Listing ${name}`} />}
       {!compareGraphs.value && <CallSites side={side} />}
@@ -108,30 +162,18 @@ export function ComparePane(): JSX.Element | null {
         <Half
           side={mainSide}
           name="A"
-          controls={
-            <OptionControls
-              side="A"
-              plain={plain}
-              options={options.value}
-              onChange={(next) => {
-                options.value = next;
-              }}
-            />
-          }
+          plain={plain}
+          onChange={(next) => {
+            options.value = next;
+          }}
         />
         <Half
           side={otherSide}
           name="B"
-          controls={
-            <OptionControls
-              side="B"
-              plain={plain}
-              options={other.options}
-              onChange={(next) => {
-                compare.value = { ...other, options: next };
-              }}
-            />
-          }
+          plain={plain}
+          onChange={(next) => {
+            compare.value = { ...other, options: next };
+          }}
         />
       </div>
     </Pane>

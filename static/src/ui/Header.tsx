@@ -4,6 +4,7 @@ import { chooseFile } from "../links/files.ts";
 import { currentRepro, fragmentOf } from "../links/repro.ts";
 import { openFile } from "../links/session.ts";
 import { toggleCompare } from "../model/actions.ts";
+import { mainSide } from "../model/side.ts";
 import { compare, options, pane } from "../model/state.ts";
 import { Button, classes } from "./controls.tsx";
 import { attempt } from "./Notices.tsx";
@@ -22,7 +23,7 @@ export function Header(): JSX.Element {
   };
   const choices = (
     <OptionControls
-      options={options.value}
+      of={mainSide}
       onChange={(next) => {
         options.value = next;
       }}

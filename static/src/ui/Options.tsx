@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
+import type { Side } from "../model/side.ts";
 import { info } from "../server/info.ts";
 import type { Options } from "../server/types.ts";
-import { Segments, Select } from "./controls.tsx";
+import { type Choice, Segments, Select } from "./controls.tsx";
 
 interface Props {
-  options: Options;
+  /** The compile whose options they are. */
+  of: Side;
   onChange: (options: Options) => void;
   /** Tells the controls of a comparison's sides apart. */
   side?: string;
@@ -12,7 +14,12 @@ interface Props {
   plain?: boolean;
 }
 
-export function OptionControls({ options, onChange, side, plain }: Props): JSX.Element {
+export function OptionControls({ of, onChange, side, plain }: Props): JSX.Element {
+  const options = of.options.value;
+  const unlessPast = <const T,>(pass: string, choices: Choice<T>[]): Choice<T>[] =>
+    of.isPast(pass)
+      ? choices.map((choice) => ({ ...choice, disabled: true, hint: `This IR is already past ${pass}.` }))
+      : choices;
   const named = (label: string): string => (side ? `${side}: ${label}` : label);
   const faults = info.value?.faults.map(({ name }) => ({ value: name, text: `Bug: ${name}` })) ?? [];
   return (
@@ -22,21 +29,21 @@ export function OptionControls({ options, onChange, side, plain }: Props): JSX.E
         caption={side ? undefined : "Exceptions"}
         value={options.eh}
         onChange={(eh) => onChange({ ...options, eh })}
-        choices={[
+        choices={unlessPast("exceptions", [
           { value: "check", text: "check", hint: "Test a flag after each call that can throw" },
           { value: "sjlj", text: "sjlj", hint: "setjmp and longjmp" },
           { value: "table", text: "table", hint: "Landing pads and an unwinder that reads tables" },
-        ]}
+        ])}
       />
       <Segments
         label={named("Finally style")}
         caption={side ? undefined : "finally"}
         value={options.finally}
         onChange={(style) => onChange({ ...options, finally: style })}
-        choices={[
+        choices={unlessPast("finally", [
           { value: "dispatch", text: "dispatch", hint: "One copy, and a switch on the pending completion" },
           { value: "duplicate", text: "duplicate", hint: "A copy for each way out" },
-        ]}
+        ])}
       />
       <Segments
         label={named("Optimisation")}

@@ -13,6 +13,8 @@ const ICONS = {
   minus: "M3 8h10",
   left: "M10 3L5 8l5 5",
   right: "M6 3l5 5-5 5",
+  down: "M3 6l5 5 5-5",
+  code: "M5 4.5L1.5 8L5 11.5M11 4.5L14.5 8L11 11.5M9 3L7 13",
   start: "M4 3v10M12 3L7 8l5 5",
   end: "M12 3v10M4 3l5 5-5 5",
   close: "M4 4l8 8M12 4l-8 8",

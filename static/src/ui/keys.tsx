@@ -54,7 +54,7 @@ export function onKey(event: KeyboardEvent): void {
   const typing = (event.target as Element).closest(
     ".pane-source .cm-editor, .cm-panel, select, input[type=text], dialog",
   );
-  const action = KEYS.get(event.key);
+  const action = KEYS.get(event.key) ?? KEYS.get(event.key.toLowerCase());
   if (!action || chord || typing) return;
   event.preventDefault();
   action();

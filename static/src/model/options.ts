@@ -1,0 +1,61 @@
+/** The compiler's options, as the page, a request, an IR header and the command line each spell them. */
+
+import { FINALLY_STYLES, type GivenOptions, LEVELS, type Options, STRATEGIES } from "../server/types.ts";
+import { fieldsOf, oneOf, textOr } from "./stored.ts";
+
+/** What a request says for "no bug" and "skip nothing", when an IR header may say otherwise. */
+const NONE = "none";
+
+export function readOptions(stored: unknown): Options {
+  const fields = fieldsOf(stored);
+  const names = (value: unknown): string => (value === NONE ? "" : textOr(value, ""));
+  return {
+    eh: oneOf(fields.eh, STRATEGIES, "check"),
+    finally: oneOf(fields.finally, FINALLY_STYLES, "dispatch"),
+    opt: oneOf(fields.opt, LEVELS, 0),
+    inject: names(fields.inject),
+    skip: names(fields.skip),
+  };
+}
+
+export function isIR(text: string): boolean {
+  return /^[^\S\n]*[^;\s].*/m.exec(text)?.[0].trimStart().startsWith("unwind-ir ") ?? false;
+}
+
+/** The `options` line of IR text. Other source has none. */
+export function headerOf(text: string): string | undefined {
+  return isIR(text) ? /^[^\S\n]*options ([^;\n]*)/m.exec(text)?.[1] : undefined;
+}
+
+export function readHeader(header: string | undefined): Options {
+  const fields = Object.fromEntries((header ?? "").split(/\s+/).map((pair) => pair.replaceAll('"', "").split("=")));
+  return readOptions({ ...fields, opt: Number(fields.opt) });
+}
+
+/** The options of a stored program. Those that it does not give are its header's. */
+export function storedOptions(text: string, stored: unknown, defaultsCount: boolean): Options {
+  const fields = fieldsOf(stored);
+  const defaults = fieldsOf(readOptions({}));
+  const isGiven = ([name, value]: [string, unknown]): boolean => {
+    if (value !== defaults[name]) return true;
+    // Older documents spell out every option, and mean by a default that the header decides.
+    return value !== "" && (fields.optGiven === true || (defaultsCount && name !== "opt"));
+  };
+  return readOptions({ ...readHeader(headerOf(text)), ...Object.fromEntries(Object.entries(fields).filter(isGiven)) });
+}
+
+/** The options for a request. For IR text every one is marked as given, so that what the page shows is used. */
+export function givenFor(text: string, chosen: Options): GivenOptions {
+  if (!isIR(text)) return { ...chosen, skip: chosen.skip || undefined };
+  return { ...chosen, optGiven: true, inject: chosen.inject || NONE, skip: chosen.skip || NONE };
+}
+
+export function skippedIn(chosen: Options): string[] {
+  return chosen.skip.split(",").filter(Boolean);
+}
+
+/** The options as the command line takes them. */
+export function flagsOf(given: GivenOptions): string {
+  const { eh, finally: style, opt, skip, inject } = readOptions(given);
+  return `--eh ${eh} --finally ${style} -O${opt}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}`;
+}

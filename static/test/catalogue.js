@@ -1,0 +1,28 @@
+// Reads the lessons' Markdown without the page's own code.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { root } from "./harness.js";
+
+function lessonsIn(directory) {
+  const files = readdirSync(join(root, directory)).filter((name) => name.endsWith(".md"));
+  return files.map((file) => {
+    const [head, ...steps] = readFileSync(join(root, directory, file), "utf8").split(/^## /m);
+    const settingsOf = (text) =>
+      Object.fromEntries(
+        [...(/```view\n(.*?)```/s.exec(text)?.[1] ?? "").matchAll(/(\w+): (.*)/g)].map((m) => m.slice(1)),
+      );
+    return {
+      name: basename(file, ".md"),
+      program: /```ts\n(.*?)```/s.exec(head)[1],
+      steps: steps.map((text) => ({
+        title: text.split("\n")[0].replaceAll("`", ""),
+        ...settingsOf(head),
+        ...settingsOf(text),
+      })),
+    };
+  });
+}
+
+export const lessons = lessonsIn("static/lessons");
+export const faults = lessonsIn("static/lessons/faults");
