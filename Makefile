@@ -38,7 +38,7 @@ node_modules/.package-lock.json: package-lock.json
 test: test-tools build lint test-go test-page
 
 test-tools:
-	@scripts/install.sh toolchain oracle browser firefox postgres linter
+	@scripts/install.sh toolchain oracle browser firefox postgres nats linter
 
 lint: binary
 	@scripts/install.sh linter
@@ -68,9 +68,10 @@ test-page:
 test-packages:
 	scripts/test-packages.sh
 
-# Fifty clients for a minute, while workers are killed at random.
+# A class of students, the cost of an edit and of NATS, and workers killed at random. About 4 minutes.
 load: build
-	go test -v -count 1 -tags load -run TestLoad ./cmd/unwind
+	@scripts/install.sh nats
+	cd cmd/unwind && go test -count 1 -tags load -run TestLoad
 
 # Unwind beside clang++ and Node. BENCH='-only fannkuch -runs 9' narrows it.
 bench: build

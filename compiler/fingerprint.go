@@ -20,11 +20,12 @@ var sources embed.FS
 // to the files that go build really uses.
 func fingerprinted() []fs.FS { return []fs.FS{sources, frontend.ShimSources(), unwind.Module} }
 
-var fingerprint = sync.OnceValue(func() string {
-	return sourcehash.Of(fingerprinted()...) + "-" + runtime.Version() + "-" + runtime.GOARCH
-})
+var sourceHash = sync.OnceValue(func() string { return sourcehash.Of(fingerprinted()...) })
+
+// SourceHash is the part of the [Fingerprint] that is the same on every machine.
+func SourceHash() string { return sourceHash() }
 
 // Fingerprint identifies the source of the compiler and the runtime, the versions of their
 // libraries, and the Go that built them. Executables that have the same one, such as those of
 // tests, can share a compiled runtime.
-func Fingerprint() string { return fingerprint() }
+func Fingerprint() string { return SourceHash() + "-" + runtime.Version() + "-" + runtime.GOARCH }

@@ -23,16 +23,16 @@ import (
 // process is the pool's handle on one worker. The worker leads a process group, which holds the
 // tools and native programs that it starts.
 type process struct {
-	cmd       *exec.Cmd
-	workspace *workspace
-	orders    *os.File
-	frames    chan frame    // closed when the worker's pipe closes
-	died      chan struct{} // likewise
-	printed   headBuffer
-	idleSince time.Time
-	stopped   bool
-	dump      atomic.Int64 // the latest job's Limits.Dump
-	recent    []uint64     // hashes of the sources that it may still hold compiled
+	cmd        *exec.Cmd
+	workspace  *workspace
+	orders     *os.File
+	frames     chan frame    // closed when the worker's pipe closes
+	died       chan struct{} // likewise
+	printed    headBuffer
+	idleSince  time.Time
+	stopped    bool
+	frameLimit atomic.Int64 // the latest job's
+	recent     []uint64     // hashes of the sources that it may still hold compiled
 }
 
 // outputChunk is the most output that one frame carries.
@@ -93,11 +93,7 @@ func (p *process) read(replies *os.File) {
 		if _, err := reader.Peek(1); err != nil {
 			return
 		}
-		limit := Size(p.dump.Load())
-		if limit != 0 {
-			limit += outputChunk
-		}
-		f, err := readFrame(reader, limit)
+		f, err := readFrame(reader, Size(p.frameLimit.Load()))
 		if err != nil {
 			return
 		}
@@ -111,7 +107,7 @@ func (p *process) begin(job *task) error {
 	if err != nil {
 		return err
 	}
-	p.dump.Store(int64(job.Limits.Dump))
+	p.frameLimit.Store(int64(job.frameLimit()))
 	if !slices.Contains(p.recent, job.sourceHash) {
 		p.recent = append(p.recent[max(0, len(p.recent)+1-playground.CompilesKept):], job.sourceHash)
 	}

@@ -29,6 +29,9 @@ const (
 	frameRepeatable // a result that the same job would give again
 	frameError
 	frameStopped
+
+	// From a runner: the job starts again, so its output so far is void.
+	frameRewind
 )
 
 // phase says which time and memory limits apply to what a worker is doing.

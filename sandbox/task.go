@@ -25,6 +25,14 @@ func newTask(o order, source []byte, streams Streams) *task {
 	return &task{order: o, source: source, sourceHash: xxhash.Sum64(source), streams: streams}
 }
 
+// frameLimit is the size of the largest frame that the job may send, or 0 for any.
+func (t *task) frameLimit() Size {
+	if t.Limits.Dump == 0 {
+		return 0
+	}
+	return t.Limits.Dump + outputChunk
+}
+
 // ending is how a job ended: with its response, or with a cause and perhaps part of a response.
 type ending struct {
 	response   []byte
@@ -55,8 +63,8 @@ func (t *task) canRewind() bool {
 
 func (t *task) rewind() {
 	for _, w := range t.writers() {
-		if w != nil {
-			w.(rewindable).Reset()
+		if stream, ok := w.(rewindable); ok {
+			stream.Reset()
 		}
 	}
 }

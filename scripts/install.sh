@@ -6,6 +6,7 @@
 #   scripts/install.sh browser     Chromium
 #   scripts/install.sh firefox     Firefox
 #   scripts/install.sh postgres    a PostgreSQL server
+#   scripts/install.sh nats        a NATS server
 #   scripts/install.sh clang       clang++ 22, which the benchmarks compare against
 #   scripts/install.sh linter      golangci-lint
 #
@@ -16,7 +17,7 @@
 # With --once first, as make gives it, a toolchain that could not be installed is not tried again.
 set -euo pipefail
 
-readonly OLDEST_LLVM=18 LLVM=22 NODE=26 GOLANGCI=2.12.2
+readonly OLDEST_LLVM=18 LLVM=22 NODE=26 NATS=2.15.3 GOLANGCI=2.12.2
 tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
 # The binary looks here, so a conda-forge toolchain outlives the checkout.
 toolchain_prefix="${XDG_DATA_HOME:-$HOME/.local/share}/unwind/toolchain"
@@ -210,6 +211,13 @@ install_postgres() {
   link_tool "$tools/postgres/bin/initdb" initdb
 }
 
+# Debian's package would also start a server that is open to the network.
+install_nats() {
+  if have nats-server; then return; fi
+  say "Building nats-server $NATS into $tools/bin"
+  GOBIN="$tools/bin" go install "github.com/nats-io/nats-server/v2@v$NATS"
+}
+
 install_clang() {
   if have "clang++-$LLVM" || apt_install "clang-$LLVM" g++; then return; fi
   if ! conda_install "$tools/clang" "clangxx=$LLVM"; then
@@ -238,9 +246,9 @@ if [[ ${1:-} == --once ]]; then
 fi
 for part in "${@:-toolchain}"; do
   case $part in
-    toolchain | oracle | browser | firefox | postgres | clang | linter) "install_$part" ;;
+    toolchain | oracle | browser | firefox | postgres | nats | clang | linter) "install_$part" ;;
     *)
-      say "Unknown part '$part'. Choose from: toolchain oracle browser firefox postgres clang linter"
+      say "Unknown part '$part'. Choose from: toolchain oracle browser firefox postgres nats clang linter"
       exit 64
       ;;
   esac

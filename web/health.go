@@ -24,9 +24,11 @@ const (
 )
 
 type health struct {
-	Status   string            `json:"status"`
-	Database string            `json:"database"`
-	Engines  map[string]string `json:"engines,omitempty"`
+	Status   string               `json:"status"`
+	Database string               `json:"database"`
+	Engines  map[string]string    `json:"engines,omitempty"`
+	Queue    string               `json:"queue,omitempty"`
+	Runners  []sandbox.RunnerInfo `json:"runners,omitzero"`
 }
 
 // What /readyz says of an engine, unless it gives the reason for a failure.
@@ -49,6 +51,7 @@ func (s *Server) readiness(w http.ResponseWriter, r *http.Request) {
 	engines := s.engines.verdicts(r.Context())
 	report := <-database
 	report.Engines = engines
+	report.Queue, report.Runners = s.fleet()
 	isFault := func(verdict string) bool { return verdict != engineOK && verdict != engineMissing }
 	if slices.ContainsFunc(slices.Collect(maps.Values(engines)), isFault) {
 		report.Status = "degraded"
@@ -90,6 +93,12 @@ func newEngineHealth(pool *sandbox.Pool) *engineHealth {
 // verdicts starts a round if the last is old. If that takes long, the last one's verdicts stand.
 func (h *engineHealth) verdicts(ctx context.Context) map[string]string {
 	latest, tried := h.snapshot()
+	if err := h.pool.Available(sandbox.TargetVM); errors.Is(err, sandbox.ErrNoRunner) {
+		for target := range latest {
+			latest[target] = "failed: " + err.Error()
+		}
+		return latest
+	}
 	if time.Since(tried) < probeLifetime {
 		return latest
 	}
@@ -116,7 +125,7 @@ func (h *engineHealth) round() (any, error) {
 	// As a client of its own, the round does not wait behind a class. Closing the pool ends it.
 	ctx := sandbox.WithClient(context.Background(), "health")
 	for _, target := range sandbox.Targets() {
-		if h.pool.Available(target) != nil {
+		if errors.As(h.pool.Available(target), new(*sandbox.UnavailableError)) {
 			h.record(target, engineMissing)
 			continue
 		}

@@ -8,12 +8,14 @@ import (
 )
 
 type info struct {
-	Version       string           `json:"version"`
-	Passes        []passInfo       `json:"passes"`
-	Faults        []compiler.Fault `json:"faults"`
-	Targets       []targetInfo     `json:"targets"`
-	DefaultTarget string           `json:"defaultTarget" enum:"@engines"`
-	Limits        limitsInfo       `json:"limits" doc:"Zero means no limit."`
+	Version       string               `json:"version"`
+	Passes        []passInfo           `json:"passes"`
+	Faults        []compiler.Fault     `json:"faults"`
+	Targets       []targetInfo         `json:"targets"`
+	DefaultTarget string               `json:"defaultTarget" enum:"@engines"`
+	Limits        limitsInfo           `json:"limits" doc:"Zero means no limit."`
+	Queue         string               `json:"queue,omitempty" enum:"ok,unavailable" doc:"Only on a server that has runners: whether it reaches NATS."`
+	Runners       []sandbox.RunnerInfo `json:"runners,omitzero"`
 }
 
 type targetInfo struct {
@@ -50,5 +52,17 @@ func (s *Server) info(*http.Request, none) (info, error) {
 		}
 		response.Targets = append(response.Targets, target)
 	}
+	response.Queue, response.Runners = s.fleet()
 	return response, nil
+}
+
+// fleet returns the state of the queue and its runners, or nothing if the server has its own workers.
+func (s *Server) fleet() (queue string, runners []sandbox.RunnerInfo) {
+	switch fleet := s.pool.Fleet(); {
+	case fleet == nil:
+		return "", nil
+	case fleet.Connected:
+		return "ok", fleet.Runners
+	}
+	return "unavailable", []sandbox.RunnerInfo{}
 }

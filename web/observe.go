@@ -59,6 +59,35 @@ func (m *metrics) watch(pool *sandbox.Pool) {
 		func() float64 { return float64(pool.Stats().Started) })
 }
 
+// watchFleet adds the metrics of a server that has runners. The counts of workers are then their sums.
+func (m *metrics) watchFleet(pool *sandbox.Pool) {
+	factory := promauto.With(m.registry)
+	countRunners := func(name, help string, labels prometheus.Labels, counts func(sandbox.RunnerInfo) bool) {
+		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, func() (count float64) {
+			for _, runner := range pool.Fleet().Runners {
+				if counts(runner) {
+					count++
+				}
+			}
+			return count
+		})
+	}
+	for _, state := range sandbox.RunnerStates() {
+		countRunners("unwind_runners", "Runners that the server hears from.", prometheus.Labels{"state": state},
+			func(runner sandbox.RunnerInfo) bool { return runner.State == state })
+	}
+	for _, target := range sandbox.Targets() {
+		countRunners("unwind_target_runners", "Ready runners that take a target.", prometheus.Labels{"target": target},
+			func(runner sandbox.RunnerInfo) bool { return runner.Takes(target) })
+	}
+	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "unwind_queue_connected", Help: "1 while the server reaches NATS."}, func() float64 {
+		if pool.Fleet().Connected {
+			return 1
+		}
+		return 0
+	})
+}
+
 func (m *metrics) handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{DisableCompression: true}) // The router compresses.
 }

@@ -62,7 +62,9 @@ func (s *Server) problemFor(r *http.Request, err error) *problem {
 	switch {
 	case r.Context().Err() != nil:
 		return newProblem(statusClientLeft, "The client left.")
-	case errors.Is(err, sandbox.ErrBusy), errors.Is(err, sandbox.ErrWorkerLost), errors.Is(err, sandbox.ErrClosed):
+	case errors.Is(err, sandbox.ErrDeadly): // No Retry-After, or the page would ask again by itself.
+		return newProblem(http.StatusServiceUnavailable, "The job was given up: "+err.Error()+".")
+	case errors.Is(err, sandbox.ErrBusy), errors.Is(err, sandbox.ErrWorkerLost), errors.Is(err, sandbox.ErrClosed), errors.Is(err, sandbox.ErrNoRunner):
 		return newProblem(http.StatusServiceUnavailable, "Try again shortly: "+err.Error()+".").retryIn(2)
 	}
 	s.config.Log.Error("a request failed", "error", err)

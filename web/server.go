@@ -25,6 +25,9 @@ type Config struct {
 	Workers sandbox.Config
 	Log     *slog.Logger
 
+	// Queue, if it has a URL, is where runners take the jobs. The server then has no workers.
+	Queue sandbox.NATS
+
 	// PublicHosts are the names under which the server is reached, besides loopback.
 	// Links use the first.
 	PublicHosts []*url.URL
@@ -49,10 +52,17 @@ type Server struct {
 func New(config Config) (*Server, error) {
 	s := &Server{config: config, metrics: newMetrics(), newShares: newLimiter(config.NewShares)}
 	config.Workers.Observe = s.observeJob
-	s.pool = sandbox.NewPool(config.Workers)
+	var err error
+	if config.Queue.URL == "" {
+		s.pool = sandbox.NewPool(config.Workers)
+	} else if s.pool, err = sandbox.NewRemotePool(config.Workers, config.Queue, config.Version, config.Log); err != nil {
+		return nil, sandbox.BadRequest("%v", err)
+	}
 	s.engines = newEngineHealth(s.pool)
 	s.metrics.watch(s.pool)
-	var err error
+	if s.pool.Fleet() != nil {
+		s.metrics.watchFleet(s.pool)
+	}
 	if s.Handler, err = s.routes(); err != nil {
 		s.Close()
 		return nil, err
@@ -94,7 +104,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // reportCondition logs what the server has to do without.
 func (s *Server) reportCondition(ctx context.Context) {
 	for _, target := range sandbox.Targets() {
-		if err := s.pool.Available(target); err != nil {
+		if err := s.pool.Available(target); err != nil && s.pool.Fleet() == nil {
 			s.config.Log.Warn("an engine is unavailable", "target", target, "reason", err)
 		}
 	}

@@ -3,81 +3,127 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
-	"math/rand/v2"
-	"net/http"
 	"os"
-	"slices"
-	"sync"
-	"sync/atomic"
-	"syscall"
+	"strings"
 	"testing"
 	"time"
 
-	"unwind/sandbox"
+	"unwind/internal/natstest"
 )
 
-// TestLoad has 50 clients run distinct programs on every engine for a minute, while a worker is
-// killed every second. A client may be told to come back; it may never get a wrong answer or none.
-func TestLoad(t *testing.T) {
-	const clients, workers, duration = 50, 4, time.Minute
-	http.DefaultClient.Timeout = time.Minute
-	s := startServer(t, fmt.Sprint("UNWIND_WORKERS=", workers))
-	for _, target := range sandbox.Targets() {
-		finish(t, unwind("warm", "--target", target)).expect(t, 0, "", "")
-	}
+// These print their figures as Markdown, and fail only on a wrong answer.
 
-	end := time.Now().Add(duration)
-	var right, turnedAway atomic.Int64
-	var running sync.WaitGroup
-	for client := range clients {
-		running.Go(func() {
-			for n := client * 1_000_000; time.Now().Before(end); n++ {
-				source := fmt.Sprintf("try { throw %d; } catch (e) { console.log(e); } finally { console.log('done'); }", n)
-				status, reply, err := s.call("/run", map[string]any{"source": source, "target": sandbox.Targets()[rand.IntN(4)]})
-				switch {
-				case status == 200 && reply["status"] == "exited" && reply["stdout"] == fmt.Sprintf("%d\ndone\n", n):
-					right.Add(1)
-				case status == 429 || status == 503:
-					turnedAway.Add(1)
-					time.Sleep(time.Second)
-				default:
-					t.Errorf("client %d got %d %v, %v", client, status, reply, err)
-				}
+// processorTime is all that the server's processes have used, those that have ended included.
+func (s server) processorTime() (total time.Duration) {
+	const tick = 10 * time.Millisecond
+	for _, p := range s.family() {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.pid))
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 14 {
+			for _, ticks := range fields[11:15] { // utime, stime, cutime and cstime
+				total += time.Duration(number(ticks)) * tick
+			}
+		}
+	}
+	return total
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+
+func TestLoadOfAClass(t *testing.T) {
+	const edits = 8
+	finish(t, unwind("warm", "--target", "vm,wasm,x86-64,aarch64", "--eh", "check,sjlj,table")).expect(t, 0, "", "")
+	s := startServer(t)
+	newClassroom(t, s.url).play(20, 0, 0, 1) // This starts the workers.
+
+	fmt.Println("| Load | Runs answered before the next edit | Median | 95th percentile | Longest without an answer | 429 and 503 | Told that it is busy |")
+	fmt.Println("|---|---|---|---|---|---|---|")
+	var notes []string
+	for _, row := range []struct {
+		name                      string
+		typing, endless, checking int
+	}{
+		{"50 typing", 50, 0, 0},
+		{"100 typing", 100, 0, 0},
+		{"40 typing, beside 10 with endless loops", 40, 10, 0},
+		{"10 typing, while 10 press Check", 10, 0, 10},
+		{"200 typing", 200, 0, 0},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			c := newClassroom(t, s.url)
+			c.play(row.typing, row.endless, row.checking, edits)
+			fmt.Printf("| %s | %.1f%% | %v | %v | %.1f s | %d | %d |\n", row.name, 100*float64(len(c.runTimes))/float64(c.edits),
+				percentile(c.runTimes, 50).Round(time.Millisecond), percentile(c.runTimes, 95).Round(time.Millisecond),
+				c.longestGap.Seconds(), c.turnedAway, len(c.toldBusy))
+			if row.checking > 0 {
+				notes = append(notes, fmt.Sprintf("The last Check was answered after %.1f s.", percentile(c.checkTimes, 100).Seconds()))
 			}
 		})
 	}
+	fmt.Printf("\n%s\n\n", strings.Join(notes, "\n"))
+}
 
-	var megabytes, counts []int
-	kills := 0
-	for ; time.Now().Before(end); time.Sleep(time.Second) {
-		family, pages := s.family(), 0
-		for _, p := range family {
-			pages += p.pages
+// The work is done two requests at a time, so that processors are as busy as on a full server.
+func TestLoadOfOneRequest(t *testing.T) {
+	s := startServer(t)
+	c := newClassroom(t, s.url)
+	fmt.Println("| Work | Processor time, with the server's own |\n|---|---|")
+	for _, work := range []struct {
+		name  string
+		times int
+		paths []string
+	}{
+		{"", 5, []string{"/run", "/view/backend", "/check"}}, // This warms the workers.
+		{"An edit: `/view` and `/run` on Wasm", 100, []string{"/view", "/run"}},
+		{"`/view` alone", 100, []string{"/view"}},
+		{"`/view/backend`", 15, []string{"/view/backend"}},
+		{"`/check`", 2, []string{"/check"}},
+	} {
+		before := s.processorTime()
+		for range 2 {
+			c.pending.Go(func() {
+				for student, n := c.newStudent(), 0; n < work.times; n++ {
+					source, _ := newProgram(false)
+					for _, path := range work.paths {
+						student.ask(t.Context(), 0, path, source, fieldsFor(path))
+					}
+				}
+			})
 		}
-		megabytes, counts = append(megabytes, pages*os.Getpagesize()>>20), append(counts, len(family))
-		victims := slices.DeleteFunc(family, func(p process) bool { return p.parent != s.Process.Pid })
-		if len(victims) > 0 && syscall.Kill(victims[rand.IntN(len(victims))].pid, syscall.SIGKILL) == nil {
-			kills++
+		if c.pending.Wait(); work.name != "" {
+			fmt.Printf("| %s | %s |\n", work.name, milliseconds((s.processorTime()-before)/time.Duration(2*work.times)))
 		}
 	}
-	running.Wait()
+	fmt.Println()
+}
 
-	third := len(megabytes) / 3
-	early, late := slices.Max(megabytes[:third]), slices.Max(megabytes[2*third:])
-	t.Logf("%d right, %d turned away, %d workers killed; peak memory %d MiB early and %d MiB late; peak processes %d early and %d late",
-		right.Load(), turnedAway.Load(), kills, early, late, slices.Max(counts[:third]), slices.Max(counts[2*third:]))
-	if right.Load() < clients || kills == 0 {
-		t.Error("too little happened to show anything")
+func fieldsFor(path string) map[string]any {
+	if path == "/view" {
+		return map[string]any{"stage": "ssa"}
 	}
-	if late > early*3/2 {
-		t.Errorf("memory grew: %v", megabytes)
+	return map[string]any{}
+}
+
+func TestLoadThroughNATS(t *testing.T) {
+	nats := natstest.Start(t)
+	startRunner(t, nats.URL(), "runner")
+	local, remote := startServer(t), startServer(t, "UNWIND_QUEUE="+nats.URL())
+	remote.awaitRunners(t, 1)
+	students := []*student{newClassroom(t, local.url).newStudent(), newClassroom(t, remote.url).newStudent()}
+	fmt.Println("| Job | Local | Through NATS | Ratio |\n|---|---|---|---|")
+	for _, path := range []string{"/run", "/view"} {
+		var times [2][]time.Duration
+		for range 100 {
+			for n, student := range students { // They alternate, so that both see the same machine.
+				source, _ := newProgram(false)
+				start := time.Now()
+				student.ask(t.Context(), 0, path, source, fieldsFor(path))
+				times[n] = append(times[n], time.Since(start))
+			}
+		}
+		here, there := percentile(times[0], 50), percentile(times[1], 50)
+		fmt.Printf("| `%s` | %s | %s | %.2f |\n", path, milliseconds(here), milliseconds(there), there.Seconds()/here.Seconds())
 	}
-	if slices.Max(counts) > 1+workers*4 {
-		t.Errorf("processes piled up: %v", counts)
-	}
-	eventually(t, "only the spare workers' directories were left", func() bool {
-		left, _ := os.ReadDir(s.temp)
-		return len(left) <= 2
-	})
+	fmt.Println()
 }

@@ -44,6 +44,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(
 		serveCommand(),
+		runnerCommand(),
 		runCommand(),
 		irCommand(),
 		buildCommand(),

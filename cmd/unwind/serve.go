@@ -3,10 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,10 +16,10 @@ import (
 
 // serveFlags holds the flags that are not fields of web.Config as they stand.
 type serveFlags struct {
-	addr, database      string
-	hosts, proxies      []string
-	logFormat, logLevel string
-	config              web.Config
+	addr, database string
+	hosts, proxies []string
+	service        serviceFlags
+	config         web.Config
 }
 
 func serveCommand() *cobra.Command {
@@ -35,7 +32,8 @@ func serveCommand() *cobra.Command {
 			"for --max-source, and so on. A flag wins over its variable.",
 		Example: `  unwind serve
   unwind serve --addr 0.0.0.0:8080 --public-host unwind.example.edu --trusted-proxy 10.0.0.0/8
-  UNWIND_DATABASE=postgres://unwind@db/unwind unwind serve`,
+  UNWIND_DATABASE=postgres://unwind@db/unwind unwind serve
+  unwind serve --queue nats://queue.internal:4222`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := f.resolve(cmd.Flags()); err != nil {
@@ -45,24 +43,17 @@ func serveCommand() *cobra.Command {
 			return f.serve(cmd)
 		},
 	}
-	f.register(cmd.Flags())
-	complete(cmd, "log-format", "text", "json")
-	complete(cmd, "log-level", "debug", "info", "warn", "error")
+	f.register(cmd)
 	return cmd
 }
 
-func (f *serveFlags) register(flags *pflag.FlagSet) {
-	config, workers := &f.config, &f.config.Workers
+func (f *serveFlags) register(cmd *cobra.Command) {
+	flags, config, workers := cmd.Flags(), &f.config, &f.service.workers
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on")
 	flags.StringVar(&f.database, "database", "", "a SQLite file or a postgres:// URL (default ~/.local/share/unwind/shares.db)")
 	flags.StringSliceVar(&f.hosts, "public-host", nil, "a host `name` or origin under which the server is reached; links use the first")
 	flags.StringSliceVar(&f.proxies, "trusted-proxy", nil, "an address or `network` whose X-Forwarded-For is believed")
-	flags.StringVar(&f.logFormat, "log-format", "text", "text or json")
-	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
-	flags.IntVar(&workers.Workers, "workers", sandbox.DefaultWorkers(), "how many jobs run at once")
-	flags.IntVar(&workers.Spare, "spare-workers", 2, "how many workers are kept warm when there is nothing to do")
-	flags.IntVar(&workers.Queue, "queue", 1024, "how many jobs may wait")
-	flags.DurationVar(&workers.QueueWait, "queue-timeout", 20*time.Second, "how long a job may wait")
+	f.service.register(cmd)
 	flags.Float64Var(&config.Requests.PerSecond, "rate", 1000, "API requests a second from one address; 0 for no limit")
 	flags.IntVar(&config.Requests.Burst, "burst", 2000, "API requests at once from one address")
 	flags.Float64Var(&config.NewShares.PerSecond, "share-rate", 0.5, "new links a second from one address; 0 for no limit")
@@ -78,14 +69,15 @@ func (f *serveFlags) resolve(flags *pflag.FlagSet) (err error) {
 	if err := readEnvironment(flags); err != nil {
 		return err
 	}
-	config, workers := &f.config, f.config.Workers
-	if workers.Workers < 1 || min(workers.Spare, workers.Queue) < 0 || workers.QueueWait < 0 {
-		return errors.New("--workers must be positive, and --spare-workers, --queue and --queue-timeout cannot be negative")
+	if err := f.service.check(); err != nil {
+		return err
 	}
+	config := &f.config
+	config.Workers, config.Queue = f.service.workers, f.service.nats
 	if min(config.Requests.PerSecond, config.NewShares.PerSecond) < 0 || min(config.Requests.Burst, config.NewShares.Burst) < 1 {
 		return errors.New("a rate cannot be negative, and a burst must be positive")
 	}
-	if err := checkLimits(workers.Limits); err != nil {
+	if err := checkLimits(config.Workers.Limits); err != nil {
 		return err
 	}
 	if config.PublicHosts, err = parseAll(f.hosts, web.ParsePublicHost); err != nil {
@@ -94,7 +86,7 @@ func (f *serveFlags) resolve(flags *pflag.FlagSet) (err error) {
 	if config.TrustedProxies, err = parseAll(f.proxies, web.ParseProxy); err != nil {
 		return err
 	}
-	if config.Log, err = newLogger(f.logFormat, f.logLevel); err != nil {
+	if config.Log, err = newLogger(f.service.logFormat, f.service.logLevel); err != nil {
 		return err
 	}
 	if f.database == "" {
@@ -134,19 +126,4 @@ func parseAll[T any](texts []string, parse func(string) (T, error)) (values []T,
 		values = append(values, value)
 	}
 	return values, nil
-}
-
-func newLogger(format, levelName string) (*slog.Logger, error) {
-	var level slog.Level
-	if level.UnmarshalText([]byte(levelName)) != nil {
-		return nil, fmt.Errorf("--log-level must be debug, info, warn or error, not %q", levelName)
-	}
-	options := &slog.HandlerOptions{Level: level}
-	switch format {
-	case "text":
-		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
-	case "json":
-		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
-	}
-	return nil, fmt.Errorf("--log-format must be text or json, not %q", format)
 }

@@ -527,6 +527,12 @@ export interface components {
             /** @description Zero means no limit. */
             limits: components["schemas"]["LimitsInfo"];
             passes: components["schemas"]["PassInfo"][];
+            /**
+             * @description Only on a server that has runners: whether it reaches NATS.
+             * @enum {string}
+             */
+            queue?: "ok" | "unavailable";
+            runners?: components["schemas"]["SandboxRunnerInfo"][];
             targets: components["schemas"]["TargetInfo"][];
             version: string;
         };
@@ -615,6 +621,24 @@ export interface components {
             stderr: string;
             stdout: string;
             target: components["schemas"]["Engine"];
+        };
+        SandboxRunnerInfo: {
+            busy: number;
+            name: string;
+            /**
+             * @description Only one that is ready is given jobs.
+             * @enum {string}
+             */
+            state: "ready" | "draining" | "failing" | "other-build";
+            targets: components["schemas"]["SandboxRunnerTarget"][];
+            version: string;
+            waiting: number;
+            workers: number;
+        };
+        SandboxRunnerTarget: {
+            /** @enum {string} */
+            execution?: "native" | "emulated";
+            name: string;
         };
         Share: {
             /** Format: date-time */
@@ -1475,9 +1499,12 @@ export const emitResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<compo
 export const engineValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Engine"]> = ["vm", "wasm", "x86-64", "aarch64"];
 export const finallyStyleValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["FinallyStyle"]> = ["dispatch", "duplicate"];
 export const formValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Form"]> = ["ir", "dot", "llvm", "asm"];
+export const infoQueueValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Info"]["queue"]> = ["ok", "unavailable"];
 export const reproResultStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReproResult"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const runResponseExecutionValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["execution"]> = ["native", "emulated"];
 export const runResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const sandboxRunnerInfoStateValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["SandboxRunnerInfo"]["state"]> = ["ready", "draining", "failing", "other-build"];
+export const sandboxRunnerTargetExecutionValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["SandboxRunnerTarget"]["execution"]> = ["native", "emulated"];
 export const strategyValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Strategy"]> = ["check", "sjlj", "table"];
 export const targetValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Target"]> = ["wasm", "x86-64", "aarch64"];
 export const traceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import { resource } from "./resource.ts";
 import type { Engine, Info, Opcode } from "./types.ts";
 
@@ -7,6 +7,14 @@ const opcodeResource = resource<null, { opcodes: Opcode[] }>("/opcodes", () => n
 
 /** What this server has: its version, passes, faults and engines. */
 export const info = computed(() => infoResource.latest.value?.reply);
+
+/** Runners come and go, so a server that lacks an engine for want of one is asked again. */
+const ASK_AGAIN_MS = 10_000;
+effect(() => {
+  if (!info.value?.queue || info.value.targets.every((each) => each.available)) return;
+  const timer = setTimeout(infoResource.refresh, ASK_AGAIN_MS);
+  return () => clearTimeout(timer);
+});
 
 export const opcodes = computed(() => new Map(opcodeResource.latest.value?.reply.opcodes.map((op) => [op.name, op])));
 

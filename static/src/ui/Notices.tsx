@@ -56,7 +56,8 @@ export function Notices(): JSX.Element {
       {missing && (
         <p class="notice warn">
           <span>
-            <strong>Programs run on the VM only.</strong> {missing}
+            <strong>{whyMissing("vm") ? "Programs cannot run just now:" : "Programs run on the VM only."}</strong>{" "}
+            {missing}
           </span>
           <Button
             icon="close"
