@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -113,6 +114,20 @@ type Response interface{ ExitStatus() int }
 
 // OutcomeOf returns the outcome in a pointer to a response.
 func OutcomeOf(response any) *Outcome { return response.(interface{ outcome() *Outcome }).outcome() }
+
+// FillLists gives each nil list in a pointer to a response an empty one, which spares clients a null.
+func FillLists(response any) { fillNilSlices(reflect.ValueOf(response).Elem()) }
+
+func fillNilSlices(response reflect.Value) {
+	for field, value := range response.Fields() {
+		switch {
+		case field.Anonymous && value.Kind() == reflect.Struct:
+			fillNilSlices(value)
+		case value.Kind() == reflect.Slice && value.IsNil() && value.CanSet() && field.Type.Elem().Kind() != reflect.Uint8:
+			value.Set(reflect.MakeSlice(field.Type, 0, 0))
+		}
+	}
+}
 
 func compileOutcome(result *compiler.Result) Outcome {
 	outcome := Outcome{Status: StatusOK, Diagnostics: result.Diagnostics, Options: &result.Options}

@@ -3,6 +3,7 @@ package playground
 import (
 	"cmp"
 	"errors"
+	"io"
 
 	"unwind/compiler"
 	"unwind/internal/target"
@@ -54,6 +55,32 @@ func Run(job *Job, request RunRequest) (RunResponse, error) {
 		response.settle(exit)
 	}
 	return response, err
+}
+
+// Conclude completes the response to a request as the command line would end. A job that reaches a
+// limit is killed, so this is done outside it. If the program did not end by itself, the reason goes
+// to stderr, with the line that whereabouts finds in a job of its own.
+func (r *RunResponse) Conclude(request RunRequest, stderr io.Writer, whereabouts func() (WhereaboutsResponse, error)) {
+	r.Target = request.Target
+	if r.Limit == LimitRunTime || r.Limit == LimitOutput {
+		// The limit stands whether or not its line can be found.
+		if where, err := whereabouts(); err == nil && where.Line > 0 {
+			r.Line = where.Line
+			r.Message += " (" + where.Note + ")"
+		}
+	}
+	if runtimeSaidWhy := r.ExitCode != 0; !runtimeSaidWhy {
+		r.ExitCode = r.ExitStatus()
+		r.Explain(cmp.Or(stderr, io.Discard))
+	}
+}
+
+// Capture puts what a job wrote into its response. For a refused program, that is the diagnostics.
+func (r *RunResponse) Capture(stdout, stderr, notes string) {
+	r.Stdout, r.Stderr = stdout, stderr
+	if r.HasErrors() {
+		r.Stderr = notes
+	}
 }
 
 // settle tells the program's own exit from one that the runtime made for it.

@@ -99,7 +99,7 @@ func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, 
 	if !end.remembered {
 		pool.config.Observe(o.name, *outcome)
 	}
-	fillNilSlices(reflect.ValueOf(&response).Elem())
+	playground.FillLists(&response)
 	return response, nil
 }
 
@@ -143,18 +143,6 @@ func targetOf(request any) string {
 		return field.String()
 	}
 	return ""
-}
-
-// fillNilSlices spares clients a null where a response has an empty list.
-func fillNilSlices(response reflect.Value) {
-	for field, value := range response.Fields() {
-		switch {
-		case field.Anonymous && value.Kind() == reflect.Struct:
-			fillNilSlices(value)
-		case value.Kind() == reflect.Slice && value.IsNil() && value.CanSet() && field.Type.Elem().Kind() != reflect.Uint8:
-			value.Set(reflect.MakeSlice(field.Type, 0, 0))
-		}
-	}
 }
 
 // asWireError returns the form in which an error reaches the caller, if it is one that does.

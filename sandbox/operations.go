@@ -34,13 +34,9 @@ func RunStreamed(ctx context.Context, pool *Pool, request RunRequest, streams St
 	if err != nil {
 		return response, err
 	}
-	response.Target = request.Target
-	if runtimeSaidWhy := response.ExitCode != 0; !runtimeSaidWhy {
-		response.ExitCode = response.ExitStatus()
-		if streams.Stderr != nil {
-			response.Explain(streams.Stderr)
-		}
-	}
+	response.Conclude(request, streams.Stderr, func() (playground.WhereaboutsResponse, error) {
+		return Whereabouts.Call(ctx, pool, request)
+	})
 	return response, nil
 }
 
@@ -48,9 +44,6 @@ func RunStreamed(ctx context.Context, pool *Pool, request RunRequest, streams St
 func RunCaptured(ctx context.Context, pool *Pool, request RunRequest) (RunResponse, error) {
 	var stdout, stderr, notes bytes.Buffer
 	response, err := RunStreamed(ctx, pool, request, Streams{Stdout: &stdout, Stderr: &stderr, Notes: &notes})
-	response.Stdout, response.Stderr = stdout.String(), stderr.String()
-	if response.HasErrors() {
-		response.Stderr = notes.String()
-	}
+	response.Capture(stdout.String(), stderr.String(), notes.String())
 	return response, err
 }

@@ -56,8 +56,12 @@ func guardOneCall(*Run, funcPass) funcPass {
 // outlives its function, so a return that has no guard of its own finds the one of an earlier function.
 func keepReturnsAcrossFunctions(r *Run, _ funcPass) funcPass {
 	var latest *guard
+	struck := false
 	return func(f *ir.Func) {
 		stale := latest
+		if struck && f.Name == ir.MainName {
+			stale = nil // The top level's return is in nobody's source, and would hide one that is.
+		}
 		p := newRouter(r, f)
 		p.guardLeftBy = func(exit *ir.Instr, inside *guard) *guard {
 			g := p.innermostGuardLeftBy(exit, inside)
@@ -68,6 +72,7 @@ func keepReturnsAcrossFunctions(r *Run, _ funcPass) funcPass {
 				// A slot of another function would be caught before the branch that is the lesson.
 				if stale != nil {
 					stale.dropSlotsOfOthers(f)
+					struck = true
 				}
 				return stale
 			}

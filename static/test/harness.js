@@ -92,7 +92,7 @@ export async function eventually(check) {
 }
 
 /** The page as a visitor uses it. */
-export class Visitor {
+class Visitor {
   constructor(page) {
     this.page = page;
   }

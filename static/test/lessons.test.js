@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { faults, lessons } from "./catalogue.js";
 import { eventually, root, scenario, scratch, site } from "./harness.js";
 
 const oracle = process.env.UNWIND_NODE ?? join(root, ".tools/bin/node26");
@@ -23,28 +24,15 @@ function outputOfNode(program) {
   return execFileSync(oracle, [path], { encoding: "utf8" });
 }
 
-function lessonsIn(directory) {
-  const files = readdirSync(join(root, directory)).filter((name) => name.endsWith(".md"));
-  return files.map((file) => {
-    const [head, ...steps] = readFileSync(join(root, directory, file), "utf8").split(/^## /m);
-    const settingsOf = (text) =>
-      Object.fromEntries(
-        [...(/```view\n(.*?)```/s.exec(text)?.[1] ?? "").matchAll(/(\w+): (.*)/g)].map((m) => m.slice(1)),
-      );
-    return {
-      name: basename(file, ".md"),
-      program: /```ts\n(.*?)```/s.exec(head)[1],
-      steps: steps.map((text) => ({
-        title: text.split("\n")[0].replaceAll("`", ""),
-        ...settingsOf(head),
-        ...settingsOf(text),
-      })),
-    };
-  });
+/** Whether any of some elements can be seen without scrolling the one around them. */
+function inView(visitor, selector, around) {
+  return visitor.all(selector).evaluateAll((all, around) => {
+    return all.some((each) => {
+      const [own, frame] = [each, each.closest(around)].map((element) => element.getBoundingClientRect());
+      return own.top >= frame.top && own.top + 10 <= frame.bottom && own.right > frame.left && own.left < frame.right;
+    });
+  }, around);
 }
-
-const lessons = lessonsIn("static/lessons");
-const faults = lessonsIn("static/lessons/faults");
 
 /** Holds each step to what its Markdown says, so that a change to a pass cannot leave a lesson pointing at nothing. */
 async function walk(visitor, { name, steps }) {
@@ -68,10 +56,15 @@ async function walk(visitor, { name, steps }) {
       if (step.seek) assert.equal(await visitor.all(`.event.${step.seek.split(" ")[0]}`).count(), 1, where);
       if (step.block) assert.equal(await visitor.text(".node.selected .name"), step.block, where);
       const lit = await visitor.text(".pane-ir .cm-line.selected");
-      assert.ok(
-        !step.highlight || step.highlight.split(" | ").some((text) => lit.includes(text)),
-        `${where} lights nothing`,
-      );
+      const litInGraph = await visitor.text(".row.selected title");
+      for (const text of step.highlight?.split(" | ") ?? [])
+        assert.ok(`${lit}\n${litInGraph}`.includes(text), `${where} does not light ${text}`);
+      if ((step.highlight || step.block) && !step.show?.includes("graphs"))
+        assert.ok(
+          await inView(visitor, ".pane-ir .cm-line.selected", ".cm-scroller"),
+          `${where} lights no line in view`,
+        );
+      if (step.block) assert.ok(await inView(visitor, ".node.selected", ".graph-frame"), `${where} hides its block`);
       assert.equal(await visitor.all(".half").count(), step.compare ? 2 : 0, where);
     });
     assert.equal(await visitor.text(".diagnostics li, .staleness"), "", where);

@@ -54,7 +54,7 @@ function Fate({ name, odd }: { name: Engine; odd: boolean }): JSX.Element {
     <span class={classes("fate", answer && (fate === "exit 0" && !odd ? "good" : "bad"))}>
       {odd && "≠ "}
       {name === "wasm" ? "Wasm in wazero" : ENGINE_NAMES[name]}
-      {answer?.reply.execution === "emulated" && " under qemu"}
+      {answer?.reply.execution === "emulated" && started(answer.reply) && " under qemu"}
       {answer?.request.after && ` after ${answer.request.after}`}: {fate}
     </span>
   );

@@ -47,7 +47,7 @@ export function Arrowheads(): JSX.Element {
 }
 
 function RowText({ row, scene, y }: { row: Row; scene: Scene; y: number }): JSX.Element {
-  const tokens = tokenize({ ...row.line, text: textOf(row) }, scene.listing.language);
+  const tokens = tokenize({ ...row.line, text: textOf(row, scene) }, scene.listing.language);
   return (
     <text x={PADDING} y={y + 12}>
       {tokens.map((token) =>

@@ -8,9 +8,9 @@ import { dominators, namesOnly } from "../model/state.ts";
 import { currentStep } from "../model/trace.ts";
 import { messageOf } from "../server/call.ts";
 import { Button } from "../ui/controls.tsx";
-import { Camera } from "./camera.ts";
+import { Camera, readableWidth } from "./camera.ts";
 import { Drawing, EDGE_KINDS } from "./Drawing.tsx";
-import { type Layout, layOut } from "./layout.ts";
+import { type Layout, layOutWithin } from "./layout.ts";
 import { MOST_DETAILED_BLOCKS, sceneOf } from "./scene.ts";
 
 const PAN_STEP = 60;
@@ -85,7 +85,7 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
       func.graph.nodes.length > MOST_DETAILED_BLOCKS
         ? `${func.graph.nodes.length} blocks, so only their names are drawn.`
         : "";
-    layOut(scene, controller.signal).then(
+    layOutWithin(scene, readableWidth(frame.current?.clientWidth ?? 0), controller.signal).then(
       (next) => finish(note, next),
       (error) => finish(`This graph could not be laid out. ${messageOf(error)}`),
     );

@@ -5,9 +5,14 @@ const MARGIN = 14;
 const SMALLEST = 0.02;
 const LARGEST = 3;
 /** A graph opens no smaller than this, so that its text can be read. */
-const READABLE = 0.7;
+const READABLE = 0.68;
 /** One that cannot be seen whole anyway opens at a size that is easy to read. */
 const COMFORTABLE = 0.9;
+
+/** How wide a graph may be if a pane is to show all of it at a size that can be read. */
+export function readableWidth(pane: number): number {
+  return (pane - 2 * MARGIN) / READABLE;
+}
 
 /** The pan and zoom of a graph. */
 export class Camera {

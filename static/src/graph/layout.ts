@@ -69,7 +69,7 @@ function dotOf(scene: Scene): string {
   const contents: string[][] = [[], ...scene.regions.map(() => [])];
   scene.boxes.forEach((box, n) => {
     const heading = box.note ? `${titleOf(box)}  ${box.note}` : titleOf(box);
-    const width = Math.max(widthOf(heading), ...box.rows.map((row) => widthOf(textOf(row)))) + 2 * PADDING + 2;
+    const width = Math.max(widthOf(heading), ...box.rows.map((row) => widthOf(textOf(row, scene)))) + 2 * PADDING + 2;
     const height = TITLE_HEIGHT + (box.rows.length > 0 ? box.rows.length * ROW_HEIGHT + 6 : 0);
     contents[box.region ?? 0].push(`n${n} [width=${inches(width)}, height=${inches(height)}]`);
   });
@@ -117,7 +117,19 @@ function routeOf(pos: string, labelAt: string | undefined, height: number): Rout
 const CACHED_LAYOUTS = 40;
 const cache = new Map<string, GraphvizJSON>();
 
-export async function layOut(scene: Scene, signal: AbortSignal): Promise<Layout> {
+/** With fewer characters than this, an instruction cannot be recognised. */
+const FEWEST_COLUMNS = 22;
+
+/** Lays a scene out, with shorter lines in its boxes if that is what it takes to keep it within a width. */
+export async function layOutWithin(scene: Scene, width: number, signal: AbortSignal): Promise<Layout> {
+  const full = await layOut(scene, signal);
+  const columns = Math.floor((0.9 * scene.columns * width) / full.width);
+  if (full.width <= width || columns < FEWEST_COLUMNS || scene.boxes.length > MOST_DETAILED_BLOCKS) return full;
+  const narrow = await layOut({ ...scene, columns }, signal);
+  return narrow.width < full.width ? narrow : full;
+}
+
+async function layOut(scene: Scene, signal: AbortSignal): Promise<Layout> {
   const dot = dotOf(scene);
   const placed: GraphvizJSON = cache.get(dot) ?? JSON.parse(await graphviz({ dot, format: "json0" }, signal));
   if (cache.size >= CACHED_LAYOUTS) cache.clear();

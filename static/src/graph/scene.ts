@@ -30,6 +30,8 @@ export interface Scene {
   boxes: Box[];
   arrows: Arrow[];
   regions: NonNullable<Graph["regions"]>;
+  /** The most characters of an instruction that are drawn. */
+  columns: number;
 }
 
 export interface SceneChoices {
@@ -117,13 +119,14 @@ export function sceneOf(listing: Listing, func: Func, { dominators, namesOnly, d
     }
     for (const edge of before.values()) arrows.push({ ...edge, change: "removed" });
   }
-  return { function: func.name, listing, boxes, arrows, regions: dominators ? [] : (graph.regions ?? []) };
+  const regions = dominators ? [] : (graph.regions ?? []);
+  return { function: func.name, listing, boxes, arrows, regions, columns: MOST_COLUMNS };
 }
 
 export const SIGNS = { added: "+ ", removed: "− ", changed: "± " };
 
 export function titleOf(box: Box): string {
-  return clip((box.change ? SIGNS[box.change] : "") + box.name);
+  return clip((box.change ? SIGNS[box.change] : "") + box.name, MOST_COLUMNS);
 }
 
 export function labelOf(arrow: Arrow): string {
@@ -133,12 +136,12 @@ export function labelOf(arrow: Arrow): string {
 /** A call's targets, which its edges show, and its callee as written. Without them boxes are narrower. */
 const SAID_BY_EDGES = /(?<=call.*) \("[^"]*"\)|(?<=^(?:%|branch|switch).*) -> [^"]*$/g;
 
-export function textOf(row: Row): string {
+export function textOf(row: Row, { columns }: Scene): string {
   const text = row.line.text.trim().replace(/\s+/g, " ");
-  return clip((row.change ? SIGNS[row.change] : "") + (row.change ? text : text.replace(SAID_BY_EDGES, "")));
+  return clip((row.change ? SIGNS[row.change] : "") + (row.change ? text : text.replace(SAID_BY_EDGES, "")), columns);
 }
 
-function clip(text: string): string {
+function clip(text: string, columns: number): string {
   const characters = [...text];
-  return characters.length > MOST_COLUMNS ? `${characters.slice(0, MOST_COLUMNS - 1).join("")}…` : text;
+  return characters.length > columns ? `${characters.slice(0, columns - 1).join("")}…` : text;
 }

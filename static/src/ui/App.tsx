@@ -39,7 +39,7 @@ function OnePane({ name }: { name: PaneName }): JSX.Element {
 
 function Part({ share, down, children }: { share?: number; down?: boolean; children: ComponentChildren }): JSX.Element {
   return (
-    <div class={classes("part", down && "down")} style={{ flex: share ? `0 0 ${share}%` : undefined }}>
+    <div class={classes("part", down && "down")} style={{ flex: share ? `0 1 ${share}%` : undefined }}>
       {children}
     </div>
   );
