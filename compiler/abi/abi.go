@@ -145,6 +145,20 @@ const (
 	CompletionJump   = 3
 )
 
+// An entry of the list of waiting work that the runtime writes for the stepper, and the queues.
+const (
+	QueuedIn      = 0  // i32: its queue
+	QueuedSubject = 8  // value: the function that it calls, or the frame that it resumes
+	QueuedTime    = 16 // f64: for a timer, when it is due
+	QueuedOrder   = 24 // f64: for a timer, how many were set before it
+	QueuedSize    = 32
+
+	QueueTicks      = 0
+	QueueMicrotasks = 1
+	QueueTimers     = 2
+	QueueImmediates = 3
+)
+
 // Exit statuses that the runtime itself gives.
 const (
 	ExitRefused = 65

@@ -39,12 +39,13 @@ func (u *unit) lower() {
 		u.guard(u.newLowerer(u.pending[0]).function)
 	}
 	if u.dialect == nil {
+		u.module.Debug = true
 		slices.SortStableFunc(u.module.Funcs[1:], func(a, b *ir.Func) int { return comparePos(a.Pos, b.Pos) })
 	}
 }
 
 func (u *unit) newLowerer(fn *function) *lowerer {
-	return &lowerer{unit: u, Builder: ir.Builder{Block: fn.ir.Entry(), Pos: fn.ir.Pos}, fn: fn, f: fn.ir, file: fn.file}
+	return &lowerer{unit: u, Builder: ir.Builder{Block: fn.ir.Entry(), Pos: fn.ir.Pos, Point: u.entryPoint(fn)}, fn: fn, f: fn.ir, file: fn.file}
 }
 
 // guard runs body, and records the refusal with which it may give up.

@@ -41,6 +41,8 @@ type binding struct {
 	typ   ir.Type
 	slot  *ir.Slot
 	field *ir.Field
+
+	identity *ir.Variable // in the debug information
 }
 
 // hasDeadZone reports whether it is an error to use the variable before its declaration has run.
@@ -70,6 +72,9 @@ type scope struct {
 	awaits    bool // one of them is `await using`
 
 	layout *ir.Layout
+
+	shared *ir.Scope // in the debug information, what closures see of it, once it is listed
+	listed bool
 }
 
 func (s *scope) add(name string, kind bindingKind, node *ts.Node) *binding {

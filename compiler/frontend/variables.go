@@ -19,6 +19,7 @@ func (s *scope) needsEnvironment() bool { return slices.ContainsFunc(s.order, (*
 // of its own, unless it ends where the current one does.
 func (l *lowerer) enter(s *scope, endsRegion bool, body func()) {
 	run := func() {
+		defer l.openScope(s)()
 		outer := l.disposal
 		l.startVariables(s)
 		l.disposal = disposalOf(s)
@@ -54,6 +55,7 @@ func (l *lowerer) layoutOf(s *scope) *ir.Layout {
 		for _, b := range s.order {
 			if b.isShared() {
 				b.field = s.layout.Add(b.name, ir.Value)
+				b.field.Var = l.identity(b)
 			}
 		}
 	}
@@ -72,7 +74,7 @@ func (l *lowerer) startVariables(s *scope) {
 		case b.kind == bindImport && b.used:
 			l.write(b, l.importedValue(b))
 		case b.checked && !b.captured && l.loops > 0:
-			l.write(b, ir.Hole())
+			l.store(b, ir.Hole())
 		}
 	}
 }
@@ -88,8 +90,10 @@ func (l *lowerer) place(b *binding) {
 	case b.captured:
 		b.field = l.module.Globals.Add(b.name, b.typ)
 		b.field.Init = l.globalStart(b)
+		b.field.Var = l.identity(b)
 	case b.slot == nil:
 		b.slot = l.f.NewSlot(b.name, b.typ)
+		b.slot.Var = l.identity(b)
 	}
 }
 
@@ -110,8 +114,14 @@ func (l *lowerer) read(b *binding) *ir.Instr {
 	return l.Access(ir.OpSharedLoad, b.field).Named(b.name)
 }
 
-// write initialises a variable, or assigns to it with no checks.
+// write initialises a variable.
 func (l *lowerer) write(b *binding, value *ir.Instr) {
+	l.store(b, value)
+	l.bringIntoScope(b)
+}
+
+// store assigns to a variable, with no checks.
+func (l *lowerer) store(b *binding, value *ir.Instr) {
 	if b.kind == bindMember {
 		l.property(l.read(b.holder), text(b.name)).set(value)
 		return
@@ -157,7 +167,7 @@ func (l *lowerer) variable(name *ts.Node) reference {
 			if b.kind == bindConst || b.kind == bindImport {
 				l.throwError(ir.OpTypeError, "Assignment to constant variable.")
 			} else {
-				l.write(b, value)
+				l.store(b, value)
 			}
 		},
 		variable: b,

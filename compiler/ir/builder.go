@@ -4,6 +4,7 @@ package ir
 type Builder struct {
 	Block *Block
 	Pos   Pos
+	Point *Point
 }
 
 // Emit appends an op whose signature gives its result type, or whose operands do.
@@ -18,6 +19,7 @@ func (b *Builder) Emit(op Op, args ...*Instr) *Instr {
 // Typed appends an op with the given result type.
 func (b *Builder) Typed(op Op, t Type, args ...*Instr) *Instr {
 	instr := b.Block.Func.NewInstr(op, t, b.Pos, args...)
+	instr.Point = b.Point
 	b.Block.Append(instr)
 	return instr
 }

@@ -1,12 +1,17 @@
 package ir
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
-// Clone returns a copy of a settled, valid module that shares nothing with it but constants.
+// Clone returns a copy of a settled, valid module that shares nothing with it but constants and
+// debug information.
 func (m *Module) Clone() *Module {
 	clone := *m
 	clone.symbols = nil
 	clone.Remarks = nil
+	clone.Folded = maps.Clone(m.Folded)
 	clone.Done = slices.Clone(m.Done)
 	c := moduleCloner{
 		funcs:   make(map[*Func]*Func, len(m.Funcs)),

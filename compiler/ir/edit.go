@@ -59,7 +59,7 @@ func (i *Instr) TakeName(old *Instr) { i.Name, i.settled = old.Name, old.settled
 func (i *Instr) Become(op Op, args ...*Instr) {
 	*i = Instr{
 		ID: i.ID, Num: i.Num, Op: op, Type: i.Type, Name: i.Name, Block: i.Block, Pos: i.Pos,
-		Args: args, settled: i.settled,
+		Point: i.Point, Defines: i.Defines, Args: args, settled: i.settled,
 	}
 }
 
@@ -115,7 +115,9 @@ func (b *Block) Pad() *Instr {
 	return nil
 }
 
-// ReplaceUses rewrites every operand that the map has a replacement for, following chains.
+// ReplaceUses rewrites every operand that the map has a replacement for, following chains. The
+// debug information follows too, except in a resume function: there a value such as the parameter
+// `sent` changes at each resumption, while the source's variables keep what they had.
 func (f *Func) ReplaceUses(replacements map[*Instr]*Instr) {
 	if len(replacements) == 0 {
 		return
@@ -124,6 +126,9 @@ func (f *Func) ReplaceUses(replacements map[*Instr]*Instr) {
 		for n, arg := range instr.Args {
 			instr.Args[n] = Resolve(replacements, arg)
 		}
+	}
+	if !f.Is(Resume) {
+		f.PassLabels(replacements)
 	}
 }
 

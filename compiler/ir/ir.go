@@ -88,9 +88,14 @@ type Module struct {
 	Options  Options
 	Done     []string // the passes that have run; the last may be only a step, as in types/infer
 	Runtime  bool     // the module is the runtime, so its functions set no source line
+	Debug    bool     // it has debug information, as a module that was read from text has not
 	Globals  *Layout
 	Layouts  []*Layout
 	Funcs    []*Func
+
+	// Folded has, for each label of the debug information whose instruction a pass has replaced by a
+	// constant, that constant.
+	Folded map[*Variable]*Instr
 
 	// Remarks is what an analysis has found out about an *Instr, a *Func or a *Layout. The listing
 	// shows each as a comment. They are for people: no pass reads them, and Clone drops them.
@@ -133,7 +138,8 @@ type Field struct {
 	Index  int
 	Name   string
 	Type   Type
-	Init   uint64 // for a global, the bits that it starts with
+	Init   uint64    // for a global, the bits that it starts with
+	Var    *Variable // the source's variable that it holds, if any
 
 	settled string
 }
@@ -151,6 +157,7 @@ type Slot struct {
 	Num  int // its index in Func.Slots
 	Name string
 	Type Type
+	Var  *Variable // the variable that it holds, if the debug information has one
 
 	settled string
 }
@@ -179,6 +186,9 @@ type Instr struct {
 	Name  string
 	Block *Block
 	Pos   Pos
+
+	Point   *Point  // debug information; nil if the instruction stands for nothing in the source
+	Defines *Labels // debug information
 
 	Args    []*Instr
 	Targets []*Block // successors, or the region that a break, continue or goto names

@@ -93,7 +93,7 @@ func TestSyntaxErrorsAreLocated(t *testing.T) {
 func TestTableRejectsAnotherFunctionsInstruction(t *testing.T) {
 	m := NewModule("tables")
 	table := NewTable[int]("cleanup", m.NewFunc("f"))
-	foreign := (&Builder{m.NewFunc("g").Entry(), Pos{Line: 7}}).Emit(OpReturn, Undefined())
+	foreign := (&Builder{Block: m.NewFunc("g").Entry(), Pos: Pos{Line: 7}}).Emit(OpReturn, Undefined())
 	defer func() {
 		const want = "the cleanup table of @f was asked about `return undefined` (line 7), which belongs to @g"
 		if got := fmt.Sprint(recover()); got != want {

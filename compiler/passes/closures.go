@@ -58,7 +58,7 @@ func (c *closureConverter) convertInto(b *ir.Builder, instrs []*ir.Instr, chain 
 		if b.Block.Ended() {
 			return // a scope that was dissolved has ended with a jump, so the rest is dead
 		}
-		b.Pos = instr.Pos
+		b.At(instr)
 		switch instr.Op {
 		case ir.OpScope:
 			c.convertScope(b, instr, chain)

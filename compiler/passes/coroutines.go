@@ -177,7 +177,7 @@ func stateNumber(n int, instr *ir.Instr) int {
 // buildResumption makes the block that takes the saved values back and picks the continuation.
 func (s *splitter) buildResumption(point *suspension) {
 	point.resumption = s.resume.NewBlock("resume")
-	b := ir.Builder{Block: point.resumption, Pos: point.instr.Pos}
+	b := ir.BuilderAt(point.resumption, point.instr)
 	for _, saved := range point.saved {
 		taken := b.Access(ir.OpFrameTake, saved.field, s.frame).Named(saved.value.Name)
 		b.Store(s.slots[saved.value], taken)
@@ -199,6 +199,7 @@ func (s *splitter) buildResumption(point *suspension) {
 		resumed := continuation.Instrs[0]
 		s.replacements[resumed] = s.sent
 		continuation.Instrs = continuation.Instrs[1:]
+		s.resume.PassLabels(map[*ir.Instr]*ir.Instr{resumed: point.instr})
 	}
 }
 
@@ -237,6 +238,7 @@ func (s *splitter) lowerSuspension(point *suspension, state int) {
 	suspend := b.Emit(ir.OpSuspend, s.frame, point.instr.Args[0])
 	suspend.Index = state
 	suspend.ID = point.instr.ID
+	suspend.Defines = point.instr.Defines // to a debugger, its result is what the coroutine is next sent
 }
 
 // placeResumptions lists each resumption right after its suspension, where a reader looks for it.

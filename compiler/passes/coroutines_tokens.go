@@ -44,7 +44,7 @@ func renewTokens(f *ir.Func) {
 		}
 		if endsInSuspension(b) {
 			for _, token := range live.Out[b.Num] {
-				b.InsertBeforeEnd(f.NewInstr(ir.OpPreserveEnd, ir.Void, b.Last().Pos, current[token]))
+				b.InsertBeforeEnd(f.NewInstr(ir.OpPreserveEnd, ir.Void, ir.Pos{}, current[token]).At(b.Last()))
 			}
 		}
 		atEnd[b.Num] = current

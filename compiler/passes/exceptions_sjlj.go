@@ -68,7 +68,7 @@ func insertUpsilons(phi *ir.Instr, slot *ir.Slot) {
 		if before != nil && ir.SameValue(incoming[before], incoming[pred]) {
 			continue
 		}
-		upsilon := slot.Func.NewInstr(ir.OpUpsilon, ir.Void, pred.Last().Pos, incoming[pred])
+		upsilon := slot.Func.NewInstr(ir.OpUpsilon, ir.Void, ir.Pos{}, incoming[pred]).At(pred.Last())
 		upsilon.Slot = slot
 		pred.InsertBeforeEnd(upsilon)
 	}
@@ -123,7 +123,7 @@ func armHandlers(f *ir.Func, buffers map[*ir.Block]int) {
 		builder := ir.Builder{Block: b}
 		armed := armedIn[b.Num]
 		for _, instr := range b.Take() {
-			builder.Pos = instr.Pos
+			builder.At(instr)
 			needed := bufferFor(instr, armed, buffers)
 			if needed != armed {
 				arm(&builder, needed)

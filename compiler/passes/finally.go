@@ -53,6 +53,8 @@ type guard struct {
 	// The pending completion: which way out was taken, and the value that it carries. Each slot is
 	// made when it is first needed. They are the guard's own, as its code may hold other guards.
 	completion, result, exception *ir.Slot
+
+	pending *ir.Completion // the same, as debug information
 }
 
 // router routes the exits of one function.
@@ -119,7 +121,7 @@ func (p *router) routeExit(region *ir.Block, exit *ir.Instr, inside *guard) {
 		region.Append(exit)
 		return
 	}
-	b := &ir.Builder{Block: region, Pos: exit.Pos}
+	b := ir.BuilderAt(region, exit)
 	kind := exitKind{op: exit.Op}
 	if exit.Op != ir.OpReturn {
 		kind.target = exit.Targets[0]
@@ -127,6 +129,7 @@ func (p *router) routeExit(region *ir.Block, exit *ir.Instr, inside *guard) {
 		// The result is fixed now: the guard's code cannot change it by assigning to a variable.
 		if g.result == nil {
 			g.result = p.f.NewSlot("result", p.f.Result)
+			g.result.Var = g.pending.Result
 		}
 		b.Store(g.result, exit.Args[0])
 	}
@@ -141,16 +144,17 @@ func (p *router) lowerGuard(region *ir.Block, instr *ir.Instr, outer *guard) {
 	if instr.Op == ir.OpCleanup {
 		onException = instr.Regions[2]
 	}
-	g := &guard{outer: outer, block: instr, code: code, routes: map[exitKind]*route{}}
+	g := &guard{outer: outer, block: instr, code: code, routes: map[exitKind]*route{}, pending: newPending()}
 
 	// The guard does not protect its own code. That is routed first, so that its copies are too.
 	p.routeRegion(code, outer)
+	replacePending(code, nil, g.pending)
 	if p.duplicates {
 		g.size = countInstrs(code)
 	}
 
 	instr.Become(ir.OpBlock)
-	b := &ir.Builder{Block: instr.AddRegion("protected"), Pos: instr.Pos}
+	b := ir.BuilderAt(instr.AddRegion("protected"), instr)
 	try := b.Emit(ir.OpTry)
 	try.Adopt(body)
 	p.routeRegion(body, g)
@@ -158,6 +162,7 @@ func (p *router) lowerGuard(region *ir.Block, instr *ir.Instr, outer *guard) {
 	if onException != nil {
 		try.Adopt(onException)
 		p.routeRegion(onException, outer)
+		markHandler(onException)
 	} else {
 		p.routeException(try.AddRegion("finally.pad"), g)
 	}
@@ -181,8 +186,9 @@ func countInstrs(region *ir.Block) int {
 
 // routeException fills the handler of a try.finally, which keeps the exception for later.
 func (p *router) routeException(pad *ir.Block, g *guard) {
-	b := &ir.Builder{Block: pad, Pos: g.block.Pos}
+	b := ir.BuilderAt(pad, g.block)
 	g.exception = p.f.NewSlot("exception", ir.Value)
+	g.exception.Var = g.pending.Exception
 	caught := b.Emit(ir.OpCatch).Named("exception")
 	b.Store(g.exception, caught)
 	p.enterGuard(b, g, exitKind{op: ir.OpThrow})

@@ -36,6 +36,7 @@ func (p *router) enterGuard(b *ir.Builder, g *guard, kind exitKind) *ir.Instr {
 	if isShared && !isAlone {
 		if g.completion == nil {
 			g.completion = p.f.NewSlot("completion", ir.I32)
+			g.completion.Var = g.pending.CodeVar
 		}
 		b.Store(g.completion, ir.Int32(way.completion))
 	}
@@ -55,6 +56,7 @@ func (p *router) newRoute(g *guard, kind exitKind, pos ir.Pos) *route {
 		p.budget -= g.size
 		way.entry = ir.CopyRegion(g.code)
 		g.block.Adopt(way.entry)
+		markCopy(way, g)
 		if !way.entry.Ended() {
 			p.resumeExit(way.entry, g, kind, pos)
 		}
@@ -95,7 +97,7 @@ func (kind exitKind) name() string {
 
 // resumeExit ends a region with the exit that was pending while the guard's code ran.
 func (p *router) resumeExit(region *ir.Block, g *guard, kind exitKind, pos ir.Pos) {
-	b := &ir.Builder{Block: region, Pos: pos}
+	b := &ir.Builder{Block: region, Pos: pos, Point: afterGuard(g)}
 	switch kind.op {
 	case normalExit.op:
 		b.Goto(ir.OpBreak, g.block.Regions[0]) // past the other copies
@@ -105,6 +107,7 @@ func (p *router) resumeExit(region *ir.Block, g *guard, kind exitKind, pos ir.Po
 		return
 	}
 	exit := p.f.NewInstr(kind.op, ir.Void, pos)
+	exit.Point = b.Point
 	if kind.target != nil {
 		exit.Targets = []*ir.Block{kind.target}
 	} else if g.result != nil {
@@ -119,6 +122,9 @@ func (p *router) placeSharedCode(g *guard) {
 		return // every route has a copy
 	}
 	g.block.Adopt(g.code)
+	if g.completion == nil {
+		g.pending.CodeVar = nil // only the normal exit comes here
+	}
 	if g.code.Ended() {
 		return // its own exit overrides whatever was pending
 	}
@@ -126,9 +132,11 @@ func (p *router) placeSharedCode(g *guard) {
 		g.code.Append(g.dispatched[0].onward.Instrs...)
 		return
 	}
-	b := &ir.Builder{Block: g.block.AddRegion("finally.dispatch"), Pos: lastCharacter(g.block.Pos)}
+	b := ir.BuilderAt(g.block.AddRegion("finally.dispatch"), g.block)
+	b.Pos = lastCharacter(b.Pos)
 	completion := b.Load(g.completion).Named("completion")
 	dispatch := b.Emit(ir.OpDispatch, completion)
+	replacePending(b.Block, nil, g.pending)
 	for _, way := range g.dispatched {
 		dispatch.Cases = append(dispatch.Cases, way.completion)
 		dispatch.Adopt(way.onward)

@@ -32,7 +32,7 @@ func rewriteInOrder(f *ir.Func, order []*ir.Block, visit func(w *rewriter, instr
 		w.original = b
 		w.start(b)
 		for _, instr := range b.Take() {
-			w.Pos = instr.Pos
+			w.At(instr)
 			visit(w, instr)
 		}
 	}
@@ -104,7 +104,7 @@ func afterPad(b *ir.Block) int {
 func removeLast(b *ir.Block) *ir.Builder {
 	last := b.Last()
 	b.Instrs = b.Instrs[:len(b.Instrs)-1]
-	return &ir.Builder{Block: b, Pos: last.Pos}
+	return ir.BuilderAt(b, last)
 }
 
 // removeInstrs removes the instructions of a flat function that unwanted accepts.

@@ -91,7 +91,7 @@ func (p *storePlacer) insertStores(b *ir.Block, state frameState) {
 		}
 	}
 	for _, instr := range b.Take() {
-		builder.Pos = instr.Pos
+		builder.At(instr)
 		p.transfer(instr, state, store)
 		b.Append(instr)
 	}

@@ -34,6 +34,7 @@ func threadBranches(f *ir.Func) bool {
 			target := targetFor(branch, phi.Args[n])
 			if canBypass(pred, b, target) {
 				bypass(pred, b, target)
+				phi.Defines = nil // a variable that it stood for has no value on that path
 				changed = true
 			}
 		}

@@ -30,6 +30,7 @@ func mergePads(f *ir.Func) bool {
 		key := fingerprint(pad)
 		if twin := firstWith[key]; twin != nil {
 			redirectEdges(pad, twin)
+			mergeDebugInfo(pad, twin)
 			changed = true
 		} else {
 			firstWith[key] = pad
@@ -62,6 +63,43 @@ func redirectEdges(pad, twin *ir.Block) {
 		targets := pred.Last().Targets
 		targets[len(targets)-1] = twin // the unwind edge is the last
 	}
+}
+
+// mergeDebugInfo leaves the twin with only the debug information that is true of both pads.
+func mergeDebugInfo(pad, twin *ir.Block) {
+	for n, kept := range twin.Instrs {
+		gone := pad.Instrs[n]
+		twin.Func.PassLabels(map[*ir.Instr]*ir.Instr{gone: kept})
+		if kept.Point == nil || gone.Point == nil {
+			kept.Point = nil
+			continue
+		}
+		merged := &ir.Point{
+			Scope:    commonScope(kept.Point.Scope, gone.Point.Scope),
+			Borrowed: kept.Point.Borrowed || gone.Point.Borrowed || kept.Pos.Line != gone.Pos.Line,
+		}
+		if isPendingThrow(kept.Point.Pending) && isPendingThrow(gone.Point.Pending) {
+			merged.Pending = kept.Point.Pending
+		}
+		kept.Point = merged
+	}
+}
+
+// isPendingThrow reports whether a completion is a throw of what the pad itself has caught.
+func isPendingThrow(pending *ir.Completion) bool {
+	return pending != nil && pending.CodeVar == nil && pending.Result == nil
+}
+
+// commonScope returns the variables that two lists share, which are those at their outer ends.
+func commonScope(a, b *ir.Scope) *ir.Scope {
+	inA := map[*ir.Scope]bool{}
+	for ; a != nil; a = a.Outer {
+		inA[a] = true
+	}
+	for b != nil && !inA[b] {
+		b = b.Outer
+	}
+	return b
 }
 
 // keepsItsValues reports whether no other block can use a value of the pad, so that the pad can go.

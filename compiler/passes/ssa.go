@@ -53,6 +53,9 @@ func (s *ssaBuilder) build() {
 		s.replacements[load] = value
 	}
 	s.fillPhis()
+	if s.f.Module.Debug && !s.f.Is(ir.Resume) { // which has its bindings from before it was split off
+		s.bindVariables()
+	}
 
 	removeInstrs(s.f, func(instr *ir.Instr) bool { return instr.Op == ir.OpLoad || instr.Op == ir.OpStore })
 	for _, phi := range s.phis {

@@ -148,8 +148,7 @@ func (t *taskResults) cutAfterEndlessCall(b *ir.Block) {
 	}
 	call := b.Instrs[n]
 	b.Instrs = b.Instrs[:n+1]
-	builder := ir.Builder{Block: b, Pos: call.Pos}
-	builder.Emit(ir.OpReturn, call)
+	ir.BuilderAt(b, call).Emit(ir.OpReturn, call)
 }
 
 // exposeTailCall puts a return right after a block's last suspending call, if nothing that matters
@@ -175,7 +174,7 @@ func exposeTailCall(b *ir.Block) {
 	}
 
 	b.Instrs = append(b.Instrs[:at], pure...)
-	builder := ir.Builder{Block: b, Pos: ret.Pos}
+	builder := ir.Builder{Block: b, Pos: ret.Pos, Point: withoutBindings(ret.Point)}
 	if value.Type != ir.Value {
 		value = builder.Fold(ir.OpBox, ir.Value, value)
 	}
@@ -214,4 +213,15 @@ func returnAfter(b *ir.Block) (ret, value *ir.Instr) {
 		b = next
 	}
 	return nil, nil
+}
+
+// withoutBindings returns a point for an instruction that has been taken off the paths that its
+// bindings are about.
+func withoutBindings(point *ir.Point) *ir.Point {
+	if point == nil {
+		return nil
+	}
+	unbound := *point
+	unbound.Bindings = nil
+	return &unbound
 }

@@ -21,6 +21,7 @@ func makeCallsDirect(m *ir.Module) {
 		d.signatures[f] = makeDirect(f)
 	}
 	fields := d.fieldsOfDirectFuncs(m)
+	d.forgetVariables(m, fields)
 	for _, f := range m.Funcs {
 		d.rewriteFunc(f)
 	}
@@ -172,6 +173,21 @@ func (d *directCalls) fieldsOfDirectFuncs(m *ir.Module) map[*ir.Field]bool {
 		}
 	}
 	return fields
+}
+
+// forgetVariables takes from the debug information each variable that has held the closure of a
+// function that is now direct. What it holds from now on is not what the source says.
+func (d *directCalls) forgetVariables(m *ir.Module, fields map[*ir.Field]bool) {
+	for field := range fields {
+		field.Var = nil
+	}
+	for _, f := range m.Funcs {
+		for instr := range f.AllInstrs() {
+			if instr.Defines != nil && d.signatures[d.flow.function(instr)] != nil {
+				instr.Defines = nil
+			}
+		}
+	}
 }
 
 // removeUnusedFields removes each of the given fields whose loads have no use, with its loads and

@@ -52,6 +52,7 @@ func unbox(f *ir.Func, in *inference) {
 			u.convertIncoming(phi)
 		}
 	}
+	f.PassLabels(u.replacements)
 }
 
 // retypeInPlace gives their types to the instructions that only pass a value on.

@@ -83,5 +83,18 @@ declare const SUSPEND_DELEGATE: i32;
 declare const RESUME_NEXT: i32;
 declare const RESUME_THROW: i32;
 declare const RESUME_RETURN: i32;
+/** i32: its queue */
+declare const QUEUED_IN: i32;
+/** value: the function that it calls, or the frame that it resumes */
+declare const QUEUED_SUBJECT: i32;
+/** f64: for a timer, when it is due */
+declare const QUEUED_TIME: i32;
+/** f64: for a timer, how many were set before it */
+declare const QUEUED_ORDER: i32;
+declare const QUEUED_SIZE: i32;
+declare const QUEUE_TICKS: i32;
+declare const QUEUE_MICROTASKS: i32;
+declare const QUEUE_TIMERS: i32;
+declare const QUEUE_IMMEDIATES: i32;
 declare const EXIT_REFUSED: i32;
 declare const EXIT_LIMIT: i32;

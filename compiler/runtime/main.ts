@@ -94,6 +94,7 @@ import "./lib/clone.ts";
 
 // run: the entry points that the engines call.
 import "./run/preview.ts";
+import "./run/inspection.ts";
 import "./run/run.ts";
 
 listMissing(embed("missing.txt"));

@@ -30,17 +30,27 @@ func (rt *Runtime) describe(m *machine, r registers, value uint64) string {
 	case value == abi.True || value == abi.False:
 		return strconv.FormatBool(value == abi.True)
 	}
-	if f, ok := rt.byName[describeFunc]; ok {
-		pending, depth := *m.pending(), m.depth
-		*m.pending() = 0
-		// The top of the argument buffer serves as a shadow stack that disturbs no frame.
-		length, err := m.call(f, r, abi.ShadowStack-4096, value, describeBuffer, describeCapacity)
-		*m.pending(), m.depth = pending, depth
-		if text, ok := m.bytes(describeBuffer, min(length, describeCapacity)); ok && err == nil {
-			return strings.ToValidUTF8(string(text), "")
-		}
+	length, ok := rt.ask(m, r, describeFunc, value, describeBuffer, describeCapacity)
+	if text, inBounds := m.bytes(describeBuffer, min(length, describeCapacity)); ok && inBounds {
+		return strings.ToValidUTF8(string(text), "")
 	}
 	return fmt.Sprintf("the cell at %#x", uint32(value))
+}
+
+// ask calls one of the runtime's functions that change nothing, in the middle of a run. It fails only
+// on a heap that edited IR has spoiled. The registers from r on must be free.
+func (rt *Runtime) ask(m *machine, r registers, name string, args ...uint64) (answer uint64, ok bool) {
+	f, found := rt.byName[name]
+	if !found {
+		return 0, false
+	}
+	pending, depth := *m.pending(), m.depth
+	*m.pending() = 0
+	// The top of the argument buffer serves as a shadow stack that disturbs no frame.
+	answer, err := m.call(f, r, abi.ShadowStack-4096, args...)
+	*m.pending() = pending
+	m.depth = depth
+	return answer, err == nil
 }
 
 // formatNumber prints a number as Node's console does.

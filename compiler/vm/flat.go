@@ -18,6 +18,7 @@ func (t *translator) flatBlocks() {
 		if !t.module.Runtime && slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.Num >= b.Num }) {
 			t.emit(opPoll, 0, 0, constant(0))
 		}
+		t.noteArrivals(b)
 		var next *ir.Block
 		if n+1 < len(t.f.Blocks) {
 			next = t.f.Blocks[n+1]

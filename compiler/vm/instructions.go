@@ -66,6 +66,7 @@ func (t *translator) instruction(instr *ir.Instr) {
 	default:
 		t.fail("`%s` does not belong at this stage", instr.Op)
 	}
+	t.noteEffects(instr)
 }
 
 func (t *translator) runtimeOp(instr *ir.Instr) {

@@ -3,8 +3,7 @@ package vm
 import "unwind/compiler/ir"
 
 // fillLists works out which registers are live where that matters: around each call that can
-// collect, across each suspension, and at each step of a trace. It returns the most roots that
-// any call needs.
+// collect, and across each suspension. It returns the most roots that any call needs.
 func (t *translator) fillLists() int {
 	live := t.liveRegisters()
 	roots, fields := 0, 0
@@ -23,8 +22,6 @@ func (t *translator) fillLists() int {
 			in.imm = t.addList(live[restore])
 			t.code[restore].imm = in.imm
 			fields = max(fields, len(live[restore]))
-		case opStep:
-			t.sites[in.imm].live = live[pc]
 		}
 	}
 	for _, pc := range t.coroutine.sizes {
@@ -39,7 +36,7 @@ func (t *translator) addList(list []reg) uint64 {
 }
 
 // liveRegisters walks back from the uses of each register to its definitions, and returns those
-// that are live on entry to each opRoots, opRestore and opStep. A suspension counts as a jump
+// that are live on entry to each opRoots and opRestore. A suspension counts as a jump
 // from its opSave to its opRestore.
 func (t *translator) liveRegisters() [][]reg {
 	jumpsTo, usedAt := make([][]int32, len(t.code)), make([][]int32, len(t.types))
@@ -61,7 +58,7 @@ func (t *translator) liveRegisters() [][]reg {
 	for n, work := range usedAt {
 		r := reg(n)
 		isValue := t.types[r] == ir.Value
-		if !isValue && len(t.coroutine.points) == 0 && !t.traced {
+		if !isValue && len(t.coroutine.points) == 0 {
 			continue
 		}
 		for len(work) > 0 {
@@ -71,7 +68,7 @@ func (t *translator) liveRegisters() [][]reg {
 				continue
 			}
 			visited[pc] = r
-			if op := t.code[pc].op; op == opRestore || op == opStep || op == opRoots && isValue {
+			if op := t.code[pc].op; op == opRestore || op == opRoots && isValue {
 				live[pc] = append(live[pc], r)
 			}
 			work = append(work, jumpsTo[pc]...)

@@ -104,6 +104,8 @@ func (m *machine) word(address uint64) *uint64 { return (*uint64)(m.at(address))
 
 func (m *machine) pending() *uint32 { return (*uint32)(m.at(abi.ExnPending)) }
 
+func (m *machine) exception() uint64 { return *m.word(abi.ExnValue) }
+
 // bytes returns a range of memory, and whether all of it is usable.
 func (m *machine) bytes(address, count uint64) ([]byte, bool) {
 	if count == 0 {
@@ -192,10 +194,14 @@ func (f frame) line() int { return int(f.call.imm >> image.LineShift & image.Max
 
 func (m *machine) functionAt(pc *instr) *function {
 	for n := range m.funcs {
-		code := m.funcs[n].code
-		if uintptr(unsafe.Pointer(pc))-uintptr(unsafe.Pointer(unsafe.SliceData(code))) < uintptr(len(code)*instrSize) {
+		if m.funcs[n].has(pc) {
 			return &m.funcs[n]
 		}
 	}
 	return &function{name: "?"}
+}
+
+// has reports whether an instruction is in the function's code.
+func (f *function) has(pc *instr) bool {
+	return uintptr(unsafe.Pointer(pc))-uintptr(unsafe.Pointer(unsafe.SliceData(f.code))) < uintptr(len(f.code)*instrSize)
 }

@@ -27,6 +27,10 @@ type guard struct {
 	code, value reg
 	exits       []exit
 	running     bool
+
+	// For a trace.
+	caught *ir.Instr // the catch that opens its region for an exception, if it has one
+	outer  *guard    // the innermost guard whose cleanup it is in
 }
 
 // sequence translates the instructions of a region.
@@ -175,6 +179,16 @@ func (t *translator) exit(e exit, value operand) {
 	}
 }
 
+// runningGuard returns the innermost guard whose cleanup is being translated, or nil.
+func (t *translator) runningGuard() *guard {
+	for _, c := range slices.Backward(t.enclosing) {
+		if c.guard != nil && c.guard.running {
+			return c.guard
+		}
+	}
+	return nil
+}
+
 func exitCode(e exit, n int) uint64 {
 	return uint64(pick(e.within == nil, abi.CompletionReturn, abi.CompletionJump+n))
 }
@@ -185,6 +199,7 @@ func (t *translator) guarded(owner *ir.Instr, body []*ir.Instr, cleanup, onThrow
 	c := t.open(owner)
 	// A machine result is zero-extended, so the collector takes it for a number.
 	g := &guard{entry: t.newLabel(), code: t.newReg(ir.I32), value: t.newReg(ir.Value)}
+	g.outer = t.runningGuard()
 	outer, pad := t.handler, t.newLabel()
 	c.guard, t.handler = g, pad
 	t.sequence(body)
@@ -195,16 +210,17 @@ func (t *translator) guarded(owner *ir.Instr, body []*ir.Instr, cleanup, onThrow
 
 	t.place(pad)
 	if onThrow != nil {
-		c.guard = nil
+		g.caught = onThrow.Instrs[0]
+		t.noteHandler(g)
 		t.sequence(onThrow.Instrs)
 		t.jump(c.end)
-		c.guard = g
 	} else {
 		t.move(g.code, constant(abi.CompletionThrow))
 		t.emit(opCatch, g.value, 0, constant(0))
 	}
 
 	t.place(g.entry)
+	t.noteCleanup(g)
 	t.sequence(cleanup.Instrs)
 	onCompletion := func(code uint64, leave func()) {
 		next := t.newLabel()

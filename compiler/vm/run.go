@@ -37,7 +37,7 @@ func (rt *Runtime) run(ctx context.Context, module *ir.Module, config Config, tr
 	if err != nil {
 		return 0, err
 	}
-	p, err := translate(module, im, rt, tracer != nil || config.OnStep != nil)
+	p, err := translate(module, im, rt, tracer != nil || config.OnStep != nil, tracer != nil)
 	if err != nil {
 		return 0, err
 	}

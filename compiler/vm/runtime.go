@@ -27,7 +27,7 @@ func NewRuntime(m *ir.Module) (*Runtime, error) {
 	if err != nil {
 		return nil, fmt.Errorf("laying out the runtime: %w", err)
 	}
-	p, err := translate(m, im, nil, false)
+	p, err := translate(m, im, nil, false, false)
 	if err != nil {
 		return nil, err
 	}

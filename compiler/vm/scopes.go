@@ -66,12 +66,14 @@ func (t *translator) innermostEnv() operand {
 func (t *translator) pushScope(layout *ir.Layout) {
 	env := t.newReg(ir.Value)
 	t.callRuntime(ir.OpEnvNew, env, constant(uint64(len(layout.Fields))), t.innermostEnv())
+	t.noteEnv(layout, env)
 	t.scopes = append(t.scopes, scope{layout, env})
 }
 
 func (t *translator) renew(layout *ir.Layout) {
 	env := t.envOf(layout)
 	t.callRuntime(ir.OpEnvCopy, env, constant(uint64(len(layout.Fields))), operand{reg: env})
+	t.noteEnv(layout, env)
 }
 
 // envOf returns a register that holds the environment with the given layout.

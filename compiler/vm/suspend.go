@@ -91,6 +91,7 @@ func (t *translator) startCoroutine(instr *ir.Instr) {
 	t.callRuntime(ir.OpCoroCreate, t.discard,
 		operand{reg: t.coroutine.frame}, t.y(instr, 0), constant(uint64(t.f.InfoFlags())))
 	t.jumpIf(opJumpPending, 0, constant(0), t.unwindTarget(instr))
+	t.noteGenerator(t.discard)
 	t.emit(opReturn, 0, 0, operand{reg: t.discard})
 	t.restore(point)
 }
@@ -108,6 +109,7 @@ func (t *translator) suspend(instr *ir.Instr, continuations []label) {
 		t.jumpIf(opJumpEq, modeArg, constant(uint64(abi.ResumeThrow+n)), continuation)
 	}
 	t.move(t.regs[instr.Num], operand{reg: t.coroutine.sent})
+	t.noteEffects(instr)
 }
 
 // suspendTaskOnHole joins the suspending task if a call gave a hole.
@@ -139,7 +141,7 @@ func (t *translator) resumeEntry() int32 {
 	t.place(entry)
 	t.takeState(state, frameArg)
 	t.enter()
-	t.markEntry(eventResume)
+	t.noteEntry(true)
 	t.emit(opUShr32, state, state, constant(2))
 	for n, point := range t.coroutine.points {
 		t.jumpIf(opJumpEq, state, constant(uint64(n)), point)

@@ -24,8 +24,10 @@ type program struct {
 
 	// What the translator must do because no pass has done it yet.
 	findsRoots, testsPending, suspendsTasks bool
-	traced                                  bool
-	err                                     error
+
+	traced bool // the machine stops before each instruction
+	noted  bool // it also stops to tell a tracer of values and calls
+	err    error
 }
 
 // strategies says what each exception strategy leaves for the VM to do.
@@ -39,9 +41,9 @@ var strategies = map[string]struct {
 	ir.EHTable: {unwinds: true},
 }
 
-func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*program, error) {
+func translate(m *ir.Module, im *image.Image, rt *Runtime, traced, noted bool) (*program, error) {
 	p := &program{
-		module: m, image: im, index: map[*ir.Func]int32{}, runtime: map[string]int32{}, traced: traced,
+		module: m, image: im, index: map[*ir.Func]int32{}, runtime: map[string]int32{}, traced: traced, noted: noted,
 		findsRoots:    !m.Holds(ir.Rooted),
 		testsPending:  !m.Holds(ir.ExceptionsLowered) || strategies[m.Options.EH].unwinds,
 		suspendsTasks: !m.Holds(ir.CoroutinesSplit) && usesTasks(m),
@@ -69,6 +71,9 @@ func translate(m *ir.Module, im *image.Image, rt *Runtime, traced bool) (*progra
 	for _, f := range m.Funcs {
 		(&translator{program: p, body: body{f: f}}).function()
 	}
+	if noted {
+		p.noteCollections()
+	}
 	return p, p.err
 }
 
@@ -88,7 +93,6 @@ type translator struct {
 	scopes    []scope
 	buffers   jumpBuffers
 	coroutine coroutine
-	names     map[reg]string // for a trace, the variable that each register holds
 }
 
 func (t *translator) fail(format string, args ...any) {
@@ -102,8 +106,11 @@ func (t *translator) function() {
 	t.leave = t.newLabel()
 	t.handler = t.leave
 	t.enter()
-	t.markEntry(eventCall)
+	t.noteEntry(false)
 	t.readArguments()
+	for _, param := range t.f.Params {
+		t.noteValue(param, t.regs[param.Num])
+	}
 	if t.module.Holds(ir.Flat) {
 		t.findJumpBuffers()
 		t.flatBlocks()
@@ -119,7 +126,7 @@ func (t *translator) function() {
 	t.resolveLabels()
 
 	roots := t.f.Roots
-	if t.findsRoots || t.traced {
+	if t.findsRoots {
 		roots += t.fillLists()
 	}
 	for n := range t.code {

@@ -53,7 +53,7 @@ func (m *machine) uncommon() error {
 			}
 			return nil
 		}
-		err := m.tracer.step(pc, r)
+		err := m.tracer.stop(&m.sites[y], r)
 		m.pc, m.regs = pc, r
 		return err
 	case opExit:
@@ -89,8 +89,8 @@ func (m *machine) transfer(pc *instr, r registers) error {
 	if _, ok := m.bytes(address, uint64(8*len(list))); !ok {
 		return m.badAddress(pc, r, address)
 	}
-	if m.tracer != nil && pc.op != opRoots {
-		m.tracer.noteFrame(*r.at(pc.b), pc.op == opSave)
+	if m.tracer != nil && pc.op == opSave {
+		m.tracer.suspend(*r.at(pc.b))
 	}
 	for n, live := range list {
 		word := m.word(address + uint64(8*n))

@@ -30,6 +30,9 @@ let firstJob: value = hole;
 let lastJob: value = hole;
 /** Functions and their arrays of arguments, in turn, from `process.nextTick`. */
 let ticks: value = hole;
+/** The ticks that are being run, and the index of the first that has not begun. */
+let runningTicks: value = hole;
+let nextTick: i32 = 0;
 
 function newJob(type: i32, first: value, second: value, third: value): value {
   const job = newRecord(5);
@@ -89,15 +92,23 @@ function enqueueTick(f: value, list: value): void {
   arrayPush(ticks, list);
 }
 
+/** Runs the ticks that are queued now. Those that they queue wait for the next call. */
+function runTicks(): void {
+  runningTicks = ticks;
+  ticks = hole;
+  nextTick = 0;
+  while (nextTick < denseLength(runningTicks)) {
+    const at = nextTick;
+    nextTick += 2;
+    apply(elementAt(runningTicks, at), undefined, elementAt(runningTicks, at + 1));
+  }
+  runningTicks = hole;
+}
+
 /** What Node does after each callback: ticks, then microtasks, until neither is left. */
 function drainJobs(): void {
   do {
-    while (!isHole(ticks)) {
-      const batch = ticks;
-      ticks = hole;
-      for (let i: i32 = 0; i < denseLength(batch); i += 2)
-        apply(elementAt(batch, i), undefined, elementAt(batch, i + 1));
-    }
+    while (!isHole(ticks)) runTicks();
     runMicrotasks();
   } while (!isHole(ticks));
   throwUnhandledRejection();

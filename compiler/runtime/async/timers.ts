@@ -23,6 +23,9 @@ let alarmsSet: f64 = 0;
 let liveTimers: i32 = 0;
 /** The alarms of immediates, in order. */
 let immediates: value = newArray(0);
+/** The immediates that are being run, and the index of the first that has not begun. */
+let runningImmediates: value = hole;
+let nextImmediate: i32 = 0;
 
 function countLiveTimers(change: i32): void {
   liveTimers += change;
@@ -159,6 +162,17 @@ function ringAlarm(alarm: value): void {
   drainJobs();
 }
 
+function runImmediates(): void {
+  runningImmediates = immediates;
+  immediates = newArray(0);
+  nextImmediate = 0;
+  while (nextImmediate < denseLength(runningImmediates)) {
+    nextImmediate++;
+    ringAlarm(elementAt(runningImmediates, nextImmediate - 1));
+  }
+  runningImmediates = hole;
+}
+
 /** Each turn runs the timers that are due and then the immediates, as Node's loop does. */
 function runEventLoop(): void {
   // Under Node a millisecond has as a rule gone by since the top level set its timers.
@@ -167,9 +181,7 @@ function runEventLoop(): void {
     const now = readClock();
     while (denseLength(alarms) !== 0 && loadF64(elementAt(alarms, 0), ALARM_TIME) <= now) ringAlarm(takeFirstAlarm());
     if (denseLength(immediates) !== 0) {
-      const batch = immediates;
-      immediates = newArray(0);
-      for (let i: i32 = 0; i < denseLength(batch); i++) ringAlarm(elementAt(batch, i));
+      runImmediates();
     } else if (denseLength(alarms) !== 0 && loadF64(elementAt(alarms, 0), ALARM_TIME) > clock) {
       clock = loadF64(elementAt(alarms, 0), ALARM_TIME);
     }

@@ -1,0 +1,194 @@
+package conformance
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"unwind/compiler"
+	"unwind/compiler/ir"
+	"unwind/compiler/vm"
+	"unwind/internal/generate"
+	"unwind/internal/oracle"
+	"unwind/sandbox/engine"
+)
+
+const steppedLimit = 20_000
+
+func traceOf(t *testing.T, m *ir.Module) *vm.Trace {
+	t.Helper()
+	trace, err := engine.Trace(t.Context(), m, steppedLimit)
+	if err != nil {
+		t.Fatalf("after %v: %v", m.Done, err)
+	}
+	return trace
+}
+
+// everyStage calls visit for each stage that the strategies and the finally styles give, once each.
+func everyStage(t *testing.T, source compiler.Source, visit func(name string, m *ir.Module)) {
+	t.Helper()
+	for _, style := range ir.FinallyStyles() {
+		for n, eh := range ir.Strategies() {
+			for _, stage := range compile(t, source, compiler.Options{EH: eh, Finally: style}).Stages {
+				isNew := stage.Module.Holds(ir.ExceptionsLowered) || n == 0 && (style == ir.FinallyDispatch || stage.Module.Holds(ir.ExitsRouted))
+				if isNew {
+					visit(fmt.Sprint(stage.Name, " ", eh, " ", style), stage.Module)
+				}
+			}
+		}
+	}
+	visit("roots with optional passes skipped", compile(t, source, compiler.Options{EH: ir.EHSjLj, Skip: "types,nothrow,simplify"}).Module())
+}
+
+// printedState is what a generated program's twin prints under Node.
+type printedState struct {
+	Line      int
+	Pending   string
+	Printed   string
+	Variables map[string]json.RawMessage
+}
+
+func TestTheStepperShowsWhatGeneratedProgramsPrint(t *testing.T) {
+	seeds := 10
+	if *sweep {
+		seeds = 500
+	}
+	for seed := 1; seed <= seeds; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			program, twin := generate.Stepped(seed)
+			node := oracle.Run(t.Context(), t, "twin.js", twin)
+			var states []printedState
+			for line := range strings.Lines(node.Stdout) {
+				var state printedState
+				if err := json.Unmarshal([]byte(line), &state); err != nil {
+					t.Fatal(err)
+				}
+				states = append(states, state)
+			}
+			if len(states) == 0 || node.Status != 0 {
+				t.Fatalf("under Node: %s\n%s", node.Stderr, twin)
+			}
+			everyStage(t, compiler.Source{Name: "main.js", Text: []byte(program)}, func(stage string, m *ir.Module) {
+				if problem := compareWithPrinted(traceOf(t, m), states, m.Holds(ir.InSSA)); problem != "" {
+					t.Fatalf("after %s: %s\n%s", stage, problem, program)
+				}
+			})
+		})
+	}
+}
+
+// compareWithPrinted holds every step of each line that prints to the state that Node had there.
+func compareWithPrinted(trace *vm.Trace, states []printedState, inSSA bool) string {
+	printed := 0
+	for n, step := range trace.Steps[1:] {
+		if step.Stdout == trace.Steps[n].Stdout {
+			continue
+		}
+		if printed == len(states) || trace.Steps[n].Line != states[printed].Line {
+			return fmt.Sprintf("print number %d is shown on line %d", printed, trace.Steps[n].Line)
+		}
+		want := states[printed]
+		printed++
+		for at := n; at >= 0 && trace.Steps[at].Line == want.Line && trace.Steps[at].Stdout == trace.Steps[n].Stdout && !trace.Steps[at].Quiet; at-- {
+			if problem := compareStep(trace.Steps[at], want, inSSA); problem != "" {
+				return fmt.Sprintf("on line %d, %s", want.Line, problem)
+			}
+		}
+	}
+	if printed != len(states) && !trace.Truncated {
+		return fmt.Sprintf("%d lines are printed, and under Node %d", printed, len(states))
+	}
+	return ""
+}
+
+func compareStep(step vm.Step, want printedState, inSSA bool) string {
+	for name, value := range want.Variables {
+		n := slices.IndexFunc(step.Vars, func(v vm.Var) bool { return v.Name == name })
+		isPrinted := slices.Contains(strings.Fields(want.Printed), name)
+		switch {
+		case n < 0 && !isPrinted && step.Func != "main" && step.Func != "main.resume":
+			// A closure is not given the outer variables that it never uses.
+		case n < 0:
+			return name + " is missing"
+		case bool(step.Vars[n].Unknown) && (!inSSA || isPrinted):
+			return name + " is not known"
+		case !bool(step.Vars[n].Unknown) && step.Vars[n].Value != string(value):
+			return fmt.Sprintf("%s is shown as %s, and is %s", name, step.Vars[n].Value, value)
+		}
+	}
+	kind, _, _ := strings.Cut(want.Pending, " ")
+	isPartly := step.CompletionUnknown && inSSA && want.Pending != "" && (step.Completion == "" || step.Completion == kind)
+	if !isPartly && (step.Completion != want.Pending || step.CompletionUnknown) {
+		return fmt.Sprintf("the completion is shown as %q (unknown: %v), and is %q", step.Completion, step.CompletionUnknown, want.Pending)
+	}
+	return ""
+}
+
+// TestTheStepperAgreesWithItselfAtEveryStage looks at every step, where the test above looks at those
+// that print. What a later stage shows at a visit to an instruction must be what build shows there.
+func TestTheStepperAgreesWithItselfAtEveryStage(t *testing.T) {
+	var sources []compiler.Source
+	for _, p := range programs(t) {
+		if !p.isHeavy() && (*sweep || p.lot()%32 == 0) {
+			sources = append(sources, p.source)
+		}
+	}
+	for seed := range map[bool]int{false: 4, true: 200}[*sweep] {
+		program, _ := generate.Stepped(1000 + seed)
+		sources = append(sources, compiler.Source{Name: fmt.Sprint("stepped", seed, ".js"), Text: []byte(program)})
+	}
+	for _, source := range sources {
+		t.Run(source.Name, func(t *testing.T) {
+			t.Parallel()
+			var first map[visit][]vm.Step
+			everyStage(t, source, func(stage string, m *ir.Module) {
+				visits := visitsOf(traceOf(t, m))
+				if first == nil {
+					first = visits
+				}
+				for at, steps := range visits {
+					if len(steps) != len(first[at]) {
+						continue // a pass has taken the instruction off some paths
+					}
+					for n, step := range steps {
+						if problem := contradiction(first[at][n], step); problem != "" {
+							t.Fatalf("after %s, in @%s on line %d: %s", stage, step.Func, step.Line, problem)
+						}
+					}
+				}
+			})
+		})
+	}
+}
+
+// visit is an instruction, between one call or output and the next.
+type visit struct{ instr, calls, output int }
+
+func visitsOf(trace *vm.Trace) map[visit][]vm.Step {
+	visits := map[visit][]vm.Step{}
+	for _, step := range trace.Steps {
+		if trace.Truncated && step.Calls == trace.Steps[len(trace.Steps)-1].Calls {
+			break
+		}
+		at := visit{step.Instr, step.Calls, step.Stdout + step.Stderr}
+		visits[at] = append(visits[at], step)
+	}
+	return visits
+}
+
+func contradiction(first, later vm.Step) string {
+	for _, v := range later.Vars {
+		n := slices.IndexFunc(first.Vars, func(other vm.Var) bool { return other.Name == v.Name })
+		if !v.Unknown && (n < 0 || first.Vars[n] != v) {
+			return fmt.Sprintf("%s is %s, where build shows %v", v.Name, v.Value, first.Vars)
+		}
+	}
+	isPartly := later.CompletionUnknown && strings.HasPrefix(first.Completion, later.Completion)
+	if !isPartly && later.Completion != first.Completion {
+		return fmt.Sprintf("the completion is %q, where build shows %q", later.Completion, first.Completion)
+	}
+	return ""
+}
