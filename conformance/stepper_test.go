@@ -109,7 +109,7 @@ func compareStep(step vm.Step, want printedState, inSSA bool) string {
 		n := slices.IndexFunc(step.Vars, func(v vm.Var) bool { return v.Name == name })
 		isPrinted := slices.Contains(strings.Fields(want.Printed), name)
 		switch {
-		case n < 0 && !isPrinted && step.Func != "main" && step.Func != "main.resume":
+		case n < 0 && !isPrinted && (name == "shared" || !strings.HasPrefix(step.Func, "main")):
 			// A closure is not given the outer variables that it never uses.
 		case n < 0:
 			return name + " is missing"

@@ -39,7 +39,7 @@ type Step struct {
 	Stack     []Frame `json:"stack"`               // outermost first, and at most the innermost maxFramesListed
 	Depth     int     `json:"depth"`               // how many calls are active, listed or not
 	Suspended []Frame `json:"suspended,omitempty"` // at most the first maxFramesListed
-	Queues    []Queue `json:"queues,omitempty"`    // those that are not empty, in the order in which they run
+	Queues    []Queue `json:"queues,omitempty"`    // those that are not empty
 	Vars      []Var   `json:"vars"`                // the function's own first, and at most maxVarsListed
 
 	MoreSuspended bool `json:"moreSuspended,omitempty"`

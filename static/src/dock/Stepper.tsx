@@ -1,21 +1,21 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { choosePass } from "../model/actions.ts";
 import { mainSide } from "../model/side.ts";
 import { isBackend } from "../model/stages.ts";
 import {
   currentStep,
-  edgesTaken,
+  type Direction,
   findEvent,
   goTo,
   position,
-  sourceLineOf,
   stepLine,
-  type Trace,
   trace,
+  traceFailed,
   tracing,
 } from "../model/trace.ts";
-import type { Frame, Step, StepEvent } from "../server/types.ts";
+import type { StepEvent } from "../server/types.ts";
 import { Button, Scroll } from "../ui/controls.tsx";
+import { Moment } from "./Moment.tsx";
 import { Streams } from "./Output.tsx";
 
 const JUMPS: [StepEvent, string][] = [
@@ -24,16 +24,6 @@ const JUMPS: [StepEvent, string][] = [
   ["cleanup", "cleanup"],
   ["suspend", "suspension"],
 ];
-
-const EVENTS: Record<StepEvent, string> = {
-  call: "called",
-  return: "about to return",
-  throw: "about to throw",
-  handler: "a handler is entered",
-  cleanup: "a cleanup is entered",
-  suspend: "about to suspend",
-  resume: "resumed",
-};
 
 /** Says why there is no trace, and offers the nearest stage that has one. */
 function NoTrace(): JSX.Element {
@@ -51,8 +41,25 @@ function NoTrace(): JSX.Element {
   const why = tracing.error.value ?? (reply && (reply.message ?? "The program ran no instructions."));
   return (
     <p class="message" role="status">
-      {why ?? (mainSide.shown.value ? "Recording a run…" : "There is nothing to step through yet.")}
+      {why ?? (mainSide.shown.value ? "Recording a run…" : "There is nothing to step through yet.")}{" "}
+      {traceFailed.value && <Button onClick={tracing.refresh}>Try again</Button>}
     </p>
+  );
+}
+
+function Jump({ event, name, direction }: { event: StepEvent; name: string; direction: Direction }): JSX.Element {
+  const index = findEvent(event, direction);
+  const label = `${direction > 0 ? "Next" : "Previous"} ${name}`;
+  return (
+    <Button
+      icon={direction > 0 ? "right" : "left"}
+      label={label}
+      hint={label}
+      disabled={index === undefined}
+      onClick={() => goTo(index ?? position.value)}
+    >
+      {direction > 0 ? name : undefined}
+    </Button>
   );
 }
 
@@ -111,109 +118,15 @@ export function StepControls(): JSX.Element {
         </output>
       </div>
       <div class="group">
-        <span class="caption">Next</span>
-        {JUMPS.map(([event, name]) => {
-          const index = findEvent(event);
-          return (
-            <Button key={event} label={`Next ${name}`} disabled={index < 0} onClick={() => goTo(index)}>
-              {name}
-            </Button>
-          );
-        })}
+        {JUMPS.map(([event, name]) => (
+          <span key={event} class="jumps">
+            <Jump event={event} name={name} direction={-1} />
+            <Jump event={event} name={name} direction={1} />
+          </span>
+        ))}
         {run.truncated && <span class="cut">Cut at {run.stepLimit.toLocaleString("en")} steps</span>}
       </div>
     </div>
-  );
-}
-
-function Fact({
-  name,
-  alarming,
-  children,
-}: {
-  name: string;
-  alarming?: boolean;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    <div class={alarming ? "fact alarming" : "fact"}>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
-
-function Frames({ frames }: { frames: Frame[] }): JSX.Element {
-  return (
-    <ol>
-      {frames.map((frame, n) => (
-        <li key={n}>
-          @{frame.function}
-          {frame.line > 0 && <span class="quiet"> line {frame.line}</span>}
-        </li>
-      ))}
-    </ol>
-  );
-}
-
-/** The output that had been written by a step, which counts it in bytes. */
-function written(text: string, bytes: number | undefined): string {
-  return new TextDecoder().decode(new TextEncoder().encode(text.slice(0, bytes ?? 0)).subarray(0, bytes ?? 0));
-}
-
-function Moment({ run, step }: { run: Trace; step: Step }): JSX.Element {
-  const line = run.listing.lines[step.at];
-  const edges = edgesTaken.value;
-  const earlier = run.steps[position.value - 1];
-  const isNew = (index: number): boolean => earlier !== undefined && !earlier.variables?.includes(index);
-  return (
-    <>
-      <p class="now" role="status">
-        {step.event && <strong class={`event ${step.event}`}>{EVENTS[step.event]}</strong>} Line{" "}
-        {sourceLineOf(run, step)}, block <code>{line?.block}</code>
-        {edges.length > 0 && (
-          <>
-            , by the {edges[0].kind} edge from <code>{edges[0].from}</code>
-          </>
-        )}
-      </p>
-      <div class="facts">
-        <dl>
-          {step.exception && (
-            <Fact name="Exception in flight" alarming>
-              {step.exception}
-            </Fact>
-          )}
-          {step.completion && (
-            <Fact name="Pending completion" alarming>
-              {step.completion}
-            </Fact>
-          )}
-          <Fact name="Call stack">
-            <Frames frames={run.frames[step.stack].toReversed()} />
-          </Fact>
-          {run.frames[step.suspended].length > 0 && (
-            <Fact name="Suspended frames">
-              <Frames frames={run.frames[step.suspended]} />
-            </Fact>
-          )}
-        </dl>
-        <dl>
-          <Fact name="Variables">
-            {step.variables?.toReversed().map((index) => (
-              <p key={index} class={isNew(index) ? "fresh" : undefined}>
-                <span class="t-value">{run.variables[index].name}</span> = {run.variables[index].value}
-              </p>
-            )) ?? <span class="quiet">none yet</span>}
-          </Fact>
-        </dl>
-        <dl>
-          <Fact name="Output so far">
-            <Streams result={{ stdout: written(run.stdout, step.stdout), stderr: written(run.stderr, step.stderr) }} />
-          </Fact>
-        </dl>
-      </div>
-    </>
   );
 }
 

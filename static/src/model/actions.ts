@@ -8,14 +8,12 @@ import { mainSide } from "./side.ts";
 import { anchor, contains, functionAt, linesOf, type Spot } from "./spot.ts";
 import { isStep, passOf } from "./stages.ts";
 import { compare, func, hover, options, pass, selection, target, unfolded } from "./state.ts";
-import { holdPlace } from "./trace.ts";
 
 /** The listing that the visitor is leaving for another stage. */
 let leaving: Listing | undefined;
 
 export function choosePass(name: string): void {
   batch(() => {
-    if (name !== pass.value) holdPlace();
     leaving = mainSide.listing.value;
     if (isStep(name)) unfold(passOf(name), true);
     // Without this, the function on display could change with the stage.

@@ -1,8 +1,9 @@
 /** The VM's trace of the stage on display, and the visitor's place in it. */
 
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { resource } from "../server/resource.ts";
 import type { Edge, Func, Listing, Program, Step, StepEvent, TraceReply } from "../server/types.ts";
+import { sameMoment } from "./moment.ts";
 import { mainSide } from "./side.ts";
 import { functionAt } from "./spot.ts";
 import { isBackend } from "./stages.ts";
@@ -19,62 +20,87 @@ export const tracing = resource<Program & { after: string }, TraceReply>(
   { uncached: true },
 );
 
+const RETRY_MS = 3000;
+const MOST_RETRIES = 3;
+let retries = 0;
+
+/** Whether the trace failed for a reason that may pass, as when the server went down while it was made. */
+export const traceFailed = computed((): boolean => {
+  const reply = tracing.current.value?.reply;
+  return tracing.error.value !== undefined || (reply?.status === "internal-error" && !reply.failure);
+});
+
+effect(() => {
+  if (tracing.current.value && !traceFailed.value) retries = 0;
+  if (!traceFailed.value || retries >= MOST_RETRIES) return;
+  const timer = setTimeout(() => {
+    retries++;
+    tracing.refresh();
+  }, RETRY_MS);
+  return () => clearTimeout(timer);
+});
+
 export interface Trace extends TraceReply {
   listing: Listing;
+  source: string;
 }
 
 /** The trace, with the listing that its steps point into. */
 export const trace = computed((): Trace | undefined => {
-  const reply = tracing.current.value?.reply;
+  const answer = tracing.current.value;
   const listing = mainSide.listing.value;
-  return reply && listing && reply.steps.length > 0 ? { ...reply, listing } : undefined;
+  if (!answer || !listing || answer.reply.steps.length === 0) return undefined;
+  return { ...answer.reply, listing, source: answer.request.source };
 });
 
 /** The index of the current step. One past the last stands for the end of the run. */
 export const position = computed(() => Math.min(step.value, trace.value?.steps.length ?? 0));
 export const currentStep = computed((): Step | undefined => trace.value?.steps[position.value]);
 
-export function sourceLineOf(run: Trace, at: Step): number {
-  return run.listing.lines[at.at]?.pos?.[0] ?? run.frames[at.stack].at(-1)?.line ?? 0;
-}
+/**
+ * Where the visitor last went. Each new trace opens at that moment, and not at the last trace's nearest
+ * to it, so that a walk through the passes and back ends where it began.
+ */
+let place: { run: Trace; index: number } | undefined;
 
 export function goTo(index: number): void {
-  step.value = Math.max(0, Math.min(index, trace.value?.steps.length ?? 0));
-}
-
-/** The index of the next step that has the event, or -1. */
-export function findEvent(event: StepEvent): number {
   const run = trace.value;
-  return run?.steps.findIndex((each, index) => index > position.value && hasEvent(run, each, event)) ?? -1;
+  const within = Math.max(0, Math.min(index, run?.steps.length ?? 0));
+  if (run) place = { run, index: within };
+  step.value = within;
 }
 
-/** A step has one event, so a cleanup that opens with a suspension or a throw is known by its label. */
-function hasEvent({ listing }: Trace, step: Step, event: StepEvent): boolean {
-  return (
-    step.event === event ||
-    (event === "cleanup" && /^\s*(finally|cleanup)(\.\d+)?:$/.test(listing.lines[step.at - 1].text))
-  );
+export type Direction = 1 | -1;
+
+/** The first of some indices after the current step, or the last before it. */
+function nearest(indices: number[], direction: Direction): number | undefined {
+  const here = position.value;
+  return direction > 0 ? indices.find((index) => index > here) : indices.findLast((index) => index < here);
+}
+
+function stepsWith(run: Trace, event: StepEvent): number[] {
+  const hasEvent = (each: Step): boolean => each.event === event || (event === "cleanup" && !!each.entersCleanup);
+  return run.steps.flatMap((each, index) => (hasEvent(each) ? [index] : []));
+}
+
+/** The index of the next or the previous step that has the event, if there is one. */
+export function findEvent(event: StepEvent, direction: Direction): number | undefined {
+  return trace.value && nearest(stepsWith(trace.value, event), direction);
 }
 
 /** Goes to the first instruction of the next or the previous source line that runs. */
-export function stepLine(direction: 1 | -1): void {
+export function stepLine(direction: Direction): void {
   const run = trace.value;
   if (!run) return;
-  const starts = [0];
+  const starts: number[] = [];
   let last = "";
   run.steps.forEach((each, index) => {
-    const line = run.listing.lines[each.at]?.pos?.[0];
-    const place = `${run.frames[each.stack].length}:${line}`;
-    if (line === undefined || place === last) return;
-    if (last) starts.push(index);
-    last = place;
+    const now = `${each.depth}:${each.line}`;
+    if (index > 0 && (each.quiet || now === last)) return;
+    starts.push(index);
+    last = now;
   });
-  const here = position.value;
-  goTo(
-    direction > 0
-      ? (starts.find((index) => index > here) ?? run.steps.length)
-      : (starts.findLast((index) => index < here) ?? 0),
-  );
+  goTo(nearest(starts, direction) ?? (direction > 0 ? run.steps.length : 0));
 }
 
 /** The edges by which control reached the current block. Empty regions make that more than one. */
@@ -83,26 +109,18 @@ export const edgesTaken = computed((): Edge[] => {
   const now = currentStep.value;
   const owner = run && now && functionAt(run.listing, now.at);
   if (!run || !now || !owner) return [];
-  const depth = run.frames[now.stack].length;
   const nodeOf = (at: number): string | undefined =>
     owner.graph.nodes.find((node) => at >= node.start && at < node.end)?.name;
   const here = nodeOf(now.at);
-  let later = now;
-  for (let index = position.value - 1; index >= 0 && later.event !== "call"; index--) {
-    const earlier = run.steps[index];
-    const sameFrame =
-      later.event === "resume" ? earlier.event === "suspend" : run.frames[earlier.stack].length === depth;
-    if (!sameFrame || earlier.at < owner.start || earlier.at >= owner.end) continue;
-    if (nodeOf(earlier.at) !== here || earlier.at >= later.at) {
-      return route(
-        run.listing,
-        owner,
-        nodeOf(earlier.at),
-        here,
-        later.event === "handler" || earlier.event === "throw",
-      );
+  for (let later = now; later.previous >= 0; later = run.steps[later.previous]) {
+    const earlier = run.steps[later.previous];
+    if (nodeOf(earlier.at) === here && earlier.at < later.at) continue;
+    // A longjmp does not come back through the call that threw. It comes out of the setjmp.
+    if (run.listing.lines[later.at].op === "landed") {
+      return owner.graph.edges.filter((edge) => edge.to === here && edge.label === "longjmp");
     }
-    later = earlier;
+    const thrown = later.event === "handler" || earlier.event === "throw";
+    return route(run.listing, owner, nodeOf(earlier.at), here, thrown);
   }
   return [];
 });
@@ -132,44 +150,33 @@ function route(
   return [];
 }
 
-/** The identities of the instructions that had run when the stage was changed. */
-let held: (number | undefined)[] | undefined;
-
-/** Makes the next trace open at the same moment of the run as this one is at. */
-export function holdPlace(): void {
-  const run = trace.value;
-  if (run) held = run.steps.slice(0, position.value + 1).map((each) => run.listing.lines[each.at]?.id);
-}
-
 const sought = signal<{ event: StepEvent; count: number }>();
 
 /** Makes the next trace open at an event's nth occurrence, or with nothing, at the step that is set. */
 export function seek(goal: typeof sought.value): void {
-  held = undefined;
+  place = undefined;
   sought.value = goal;
 }
 
-effect(() => {
-  const [run, goal] = [trace.value, sought.value];
-  if (!run || !goal || !mainSide.view.current.value) return;
-  sought.value = undefined;
-  goTo(run.steps.flatMap((each, index) => (each.event === goal.event ? [index] : []))[goal.count - 1] ?? 0);
+/** The trace, unless it is of a stage or a program that is still on display only until the next comes. */
+const wantedTrace = computed((): Trace | undefined => {
+  const wanted = mainSide.view.current.value?.reply;
+  return wanted?.listing && wanted !== mainSide.shown.value?.reply ? undefined : wanted && trace.value;
 });
 
 effect(() => {
-  const run = trace.value;
-  const past = held;
-  if (!run || !past) return;
-  held = undefined;
-  const visits = new Map<number | undefined, number[]>();
-  run.steps.forEach((each, index) => {
-    const id = run.listing.lines[each.at]?.id;
-    if (!visits.has(id)) visits.set(id, []);
-    visits.get(id)?.push(index);
+  const [run, goal] = [wantedTrace.value, sought.value];
+  if (!run) return;
+  untracked(() => {
+    if (goal) {
+      sought.value = undefined;
+      goTo(stepsWith(run, goal.event)[goal.count - 1] ?? 0);
+    } else if (place?.run.source !== run.source) {
+      place = { run, index: position.value };
+    } else if (place.run !== run) {
+      step.value = sameMoment(place.run.steps, place.index, run.steps, !!(run.truncated || place.run.truncated));
+    }
   });
-  // The place is the same visit to the last instruction that both stages have.
-  const last = past.findLast((id) => id !== undefined && visits.has(id));
-  step.value = visits.get(last)?.[past.filter((id) => id === last).length - 1] ?? 0;
 });
 
 effect(() => {

@@ -727,6 +727,8 @@ export interface components {
             source: string;
         };
         TraceResponse: {
+            /** @description The variables are the source's. IR text has no debug information, so for it they are its slots and values. */
+            debugInfo?: boolean;
             diagnostics: components["schemas"]["CompilerDiagnostic"][];
             exitCode: number;
             /** @description Where a pass crashed or made invalid IR, or where IR text is invalid. */
@@ -738,6 +740,7 @@ export interface components {
             message?: string;
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
+            queues?: components["schemas"]["VmQueue"][];
             /** @enum {string} */
             status: "ok" | "exited" | "refused" | "limit" | "internal-error";
             stderr: string;
@@ -751,19 +754,41 @@ export interface components {
         TraceStep: {
             /** @description The instruction, as the index of a line in the stage's listing. */
             at: number;
-            /** @description What the running cleanup will go on with. */
+            /** @description How many calls have begun. */
+            calls: number;
+            /** @description What the running cleanup will go on with: normal, jump, or return or throw and a value. */
             completion?: string;
+            /** @description This stage has not kept the completion's value or, if completion is empty, any of it. */
+            completionUnknown?: boolean;
+            /** @description How many calls are active, which may be more than stack lists. */
+            depth: number;
+            /** @description It is the first step of a cleanup, even if event says something else. */
+            entersCleanup?: boolean;
             /** @enum {string} */
             event?: "call" | "return" | "throw" | "handler" | "cleanup" | "suspend" | "resume";
             exception?: string;
-            /** @description An index into frames: the active calls, outermost first. */
+            /** @description The source line that is running, or 0 if the IR has no positions. */
+            line: number;
+            /** @description There are more suspended calls than are listed. */
+            moreSuspended?: boolean;
+            /** @description There are more variables in scope than are listed. */
+            moreVariables?: boolean;
+            /** @description The identity of the instruction, if the first stage has it too. With calls and the output, it finds the same moment in a trace of another stage. */
+            origin?: number;
+            /** @description The index of the last step of the same call, even across a suspension, or -1. */
+            previous: number;
+            /** @description Indices into queues. */
+            queues?: number[];
+            /** @description The instruction only arranges control, so line is the one that ran last. */
+            quiet?: boolean;
+            /** @description An index into frames: the innermost active calls, outermost first. */
             stack: number;
             stderr?: number;
             /** @description Bytes written so far. */
             stdout?: number;
             /** @description An index into frames. */
             suspended: number;
-            /** @description Indices into variables. */
+            /** @description Indices into variables: those that are in scope and initialised, the function's own first. */
             variables?: number[];
         };
         TypeRequest: {
@@ -919,8 +944,19 @@ export interface components {
             /** @description The file, if one was asked for. */
             text?: string;
         };
+        VmQueue: {
+            /** @description The first few, in the order in which they will run. */
+            entries: string[];
+            more?: boolean;
+            /** @enum {string} */
+            name: "ticks" | "microtasks" | "timers" | "immediates";
+        };
         VmVar: {
+            /** @description False if this stage has not kept the value, which is then empty. */
+            known: unknown;
             name: string;
+            /** @description It is declared outside the running function. */
+            outer?: boolean;
             value: string;
         };
     };
@@ -1514,3 +1550,4 @@ export const viewEdgeKindValues: ReadonlyArray<FlattenedDeepRequired<components>
 export const viewListingLanguageValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewListing"]["language"]> = ["ir", "llvm", "asm"];
 export const viewRequestGraphValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewRequest"]["graph"]> = ["cfg", "dominators"];
 export const viewResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const vmQueueNameValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["VmQueue"]["name"]> = ["ticks", "microtasks", "timers", "immediates"];

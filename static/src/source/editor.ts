@@ -15,7 +15,7 @@ import { isIR } from "../model/options.ts";
 import { mainSide } from "../model/side.ts";
 import { rangeAt, type Spot, sourceOf, wholeLine } from "../model/spot.ts";
 import { filename, hover, selection, source } from "../model/state.ts";
-import { currentStep, sourceLineOf, trace } from "../model/trace.ts";
+import { currentStep } from "../model/trace.ts";
 import { call } from "../server/call.ts";
 import type { Diagnostic, Range } from "../server/types.ts";
 import { colours, commonExtensions, pointing } from "./common.ts";
@@ -126,7 +126,7 @@ effect(() => {
   const listing = inStep.value ? mainSide.listing.value : undefined;
   const now = inStep.value ? currentStep.value : undefined;
   const selected = listing ? sourceOf(selection.value, listing) : [];
-  const current = now && trace.value ? sourceLineOf(trace.value, now) : 0;
+  const current = now?.line ?? 0;
   const effects = [setMarks.of({ hovered: listing ? sourceOf(hover.value, listing) : [], selected, current })];
   editor.dispatch({ effects });
   const line = current || selected[0]?.[0];
