@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -99,4 +100,39 @@ func FuzzIRInput(f *testing.F) {
 			t.Fatal(r.Failure)
 		}
 	})
+}
+
+// These are the shapes of the programs in which other compilers had the faults. Where a fault needs more
+// than that, its page in the gallery says what, and the second program has it.
+func TestTheShapesThatFaultsNeed(t *testing.T) {
+	const (
+		preserving = `import { preserve } from "unwind:gc"; function f(a) { using _ = preserve(a); try { %s } catch {} } f("");`
+		looping    = `function f() { let i = 0; while (true) { i = i + 1; if (i === 3) break; continue; } %s return i; } f();`
+		tasks      = `import { go, pause } from "unwind:task";
+			function a() { pause(); } function b() { a(); console.log("b"); } function c() { b(); return 1; } go(c);`
+	)
+	for _, c := range []struct{ fault, text, pass string }{
+		{"token-through-phic", fmt.Sprintf(preserving, ""), ""},
+		{"token-through-phic", fmt.Sprintf(preserving, "console.log(a);"), "exceptions"},
+		{"phi-dominance", fmt.Sprintf(looping, ""), ""},
+		{"phi-dominance", fmt.Sprintf(looping, "i = i * 2;"), "ssa"},
+		{"map-order", tasks, "coroutines"},
+	} {
+		source := Source{Name: "main.js", Text: []byte(c.text)}
+		sound, pass := mustCompile(t, source, Options{EH: ir.EHSjLj}), ""
+		for n := 0; n < 20 && pass == ""; n++ { // map-order may give the right order by chance
+			pass = firstChange(sound, Compile(source, Options{EH: ir.EHSjLj, Inject: c.fault}))
+		}
+		if pass != c.pass {
+			t.Errorf("%s first changes the pass %q, not %q, of %s", c.fault, pass, c.pass, c.text)
+		}
+	}
+}
+
+func TestDuplicateSaysWhereItGoesBackToDispatch(t *testing.T) {
+	text := "function f(a) {\n" + strings.Repeat("try { if (a()) return; } finally {\n", 7) + "a();" + strings.Repeat("}", 8)
+	r := mustCompile(t, Source{Name: "main.js", Text: []byte(text)}, Options{Finally: ir.FinallyDuplicate})
+	if len(r.Diagnostics) != 1 || r.Diagnostics[0].Severity != SeverityInfo || !strings.Contains(r.Diagnostics[0].Message, "use dispatch") {
+		t.Errorf("got %+v", r.Diagnostics)
+	}
 }
