@@ -136,3 +136,15 @@ func TestDuplicateSaysWhereItGoesBackToDispatch(t *testing.T) {
 		t.Errorf("got %+v", r.Diagnostics)
 	}
 }
+
+func TestMapOrderShufflesWhatIsSaved(t *testing.T) {
+	source := Source{Name: "main.js", Text: []byte("async function f(a, b, c) { await 0; return [a, b, c]; } f([], [], []);")}
+	stores, orders := regexp.MustCompile(`frame.store \S+`), map[string]bool{}
+	for range 30 {
+		resume := mustCompile(t, source, Options{Inject: "map-order"}).Module().Func("f.resume")
+		orders[fmt.Sprint(stores.FindAllString(ir.PrintFunc(resume), -1))] = true
+	}
+	if len(orders) < 2 {
+		t.Errorf("the stores always come as %v", orders)
+	}
+}

@@ -156,14 +156,19 @@ func lookPastJumpOnlyBlocks(*Run, funcPass) funcPass {
 }
 
 // lowerInMapOrder is map-order: lists are kept as sets, and walked in whatever order Go's map gives.
-// That decides the order of a frame's fields, and of the functions that the pass has worked on.
+// That decides the order of a frame's fields, of the stores to them, and of the functions that the pass
+// has worked on.
 func lowerInMapOrder(r *Run, sound funcPass) funcPass {
 	m := r.Module
 	return func(f *ir.Func) {
-		before := len(m.Layouts)
+		layouts, funcs := len(m.Layouts), len(m.Funcs)
 		sound(f)
-		for _, frame := range m.Layouts[before:] {
+		for _, frame := range m.Layouts[layouts:] {
 			frame.Fields = inMapOrder(frame.Fields)
+		}
+		for _, resume := range m.Funcs[funcs:] {
+			saveInMapOrder(f)
+			saveInMapOrder(resume)
 		}
 		lowered := inMapOrder(slices.DeleteFunc(slices.Clone(m.Funcs), func(f *ir.Func) bool { return !canSuspend(f) }))
 		for n, f := range m.Funcs {
@@ -172,6 +177,21 @@ func lowerInMapOrder(r *Run, sound funcPass) funcPass {
 				lowered = lowered[1:]
 			}
 		}
+	}
+}
+
+// saveInMapOrder shuffles the stores to the frame in each block. They stand together at its end.
+func saveInMapOrder(f *ir.Func) {
+	for _, b := range f.Blocks {
+		start := slices.IndexFunc(b.Instrs, func(instr *ir.Instr) bool { return instr.Op == ir.OpFrameStore })
+		if start < 0 {
+			continue
+		}
+		end := start
+		for b.Instrs[end].Op == ir.OpFrameStore {
+			end++
+		}
+		copy(b.Instrs[start:end], inMapOrder(b.Instrs[start:end]))
 	}
 }
 
