@@ -83,7 +83,7 @@ func (j *Job) noteDiagnostics(result *compiler.Result) {
 
 // CompilesKept is how many compiles of small programs a LastCompile holds. On a busy host, other
 // people's requests come between a page's view of a program and its run.
-const CompilesKept = 4
+const CompilesKept = 8
 
 // smallSource is the size up to which a compile's stages take little memory.
 const smallSource = 8 << 10

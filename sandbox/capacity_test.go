@@ -5,10 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"unwind/compiler"
@@ -123,7 +127,12 @@ func TestARunThatGaveWayPrintsOnce(t *testing.T) {
 func TestIdenticalWorkIsDoneOnceButLimitsAndMeasurementsEachTime(t *testing.T) {
 	var done atomic.Int64
 	config := service(2)
-	config.Limits.Output, config.Observe = 100, func(string, Outcome) { done.Add(1) }
+	config.Limits.Output = 100
+	config.Observe = func(operation string, _ Outcome) {
+		if operation != Whereabouts.name {
+			done.Add(1)
+		}
+	}
 	pool := newTestPool(t, config)
 	expectJobs := func(what string, want int64, ask func()) {
 		t.Helper()
@@ -190,4 +199,32 @@ func TestTheResultCacheIsBoundedAndSurvivesItsLeaders(t *testing.T) {
 		return ending{}, ctx.Err()
 	})
 	follower.Wait()
+}
+
+func TestAJobGoesToTheWorkerThatCompiledItsProgram(t *testing.T) {
+	synctest.Test(t, checkChoiceOfWorker)
+}
+
+func checkChoiceOfWorker(t *testing.T) {
+	w := &workers{config: Config{Workers: 4}, ctx: t.Context(), heirs: map[*process]chan *process{}}
+	job := func(source string) *task { return newTask(order{}, []byte(source), Streams{}) }
+	var all []*process
+	for _, source := range []string{"a", "b", "c", "d"} {
+		worker := &process{cmd: &exec.Cmd{Process: &os.Process{}}}
+		all = append(all, worker)
+		_, _ = w.take(job(source), false)
+		w.entrust(worker, job(source))
+	}
+	w.release(all[0])
+	w.release(all[1])
+	expect := func(source string, want int) {
+		if got, _ := w.take(job(source), true); got != all[want] {
+			t.Errorf("%s went to worker %d, want %d", source, slices.Index(all, got), want)
+		}
+	}
+	expect("a", 0)
+	time.AfterFunc(heirPatience/2, func() { w.release(all[2]) })
+	expect("c", 2) // It is worth a short wait,
+	w.entrust(all[2], job("c"))
+	expect("d", 1) // but not a long one.
 }

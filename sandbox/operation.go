@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -72,15 +73,46 @@ func (o Operation[In, Out]) Call(ctx context.Context, pool *Pool, request In) (O
 
 // Stream is Call with the job's output delivered as it is written.
 func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, streams Streams) (Out, error) {
-	var response Out
+	end, err := o.do(ctx, pool, request, streams)
+	if err != nil {
+		return *new(Out), err
+	}
+	return o.decode(pool, end)
+}
+
+// Encoded is Call for a caller that wants the response as JSON, which it must not change. When all
+// went well, that is the worker's own text: decoding a large view only to encode it again is a waste.
+func (o Operation[In, Out]) Encoded(ctx context.Context, pool *Pool, request In) (json.RawMessage, error) {
+	end, err := o.do(ctx, pool, request, Streams{})
+	if err != nil {
+		return nil, err
+	}
+	if end.cause == nil && bytes.HasPrefix(end.response, []byte(`{"status":"`+StatusOK+`"`)) {
+		o.observe(pool, end, Outcome{Status: StatusOK})
+		return end.response, nil
+	}
+	response, err := o.decode(pool, end)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(response)
+}
+
+func (o Operation[In, Out]) do(ctx context.Context, pool *Pool, request In, streams Streams) (ending, error) {
 	job, err := o.task(ctx, pool, request, streams)
 	if err != nil {
-		return response, err
+		return ending{}, err
 	}
-	end, err := pool.results.answer(ctx, job, pool.executor.do)
-	if err != nil {
-		return response, err
+	return pool.results.answer(ctx, job, pool.executor.do)
+}
+
+func (o Operation[In, Out]) observe(pool *Pool, end ending, outcome Outcome) {
+	if !end.remembered {
+		pool.config.Observe(o.name, outcome)
 	}
+}
+
+func (o Operation[In, Out]) decode(pool *Pool, end ending) (response Out, _ error) {
 	if end.response != nil {
 		if err := json.Unmarshal(end.response, &response); err != nil {
 			return response, fmt.Errorf("reading a worker's response: %w", err)
@@ -96,9 +128,7 @@ func (o Operation[In, Out]) Stream(ctx context.Context, pool *Pool, request In, 
 	if run, ok := any(&response).(*RunResponse); ok {
 		run.Runner, run.Execution = end.runner, end.execution
 	}
-	if !end.remembered {
-		pool.config.Observe(o.name, *outcome)
-	}
+	o.observe(pool, end, *outcome)
 	playground.FillLists(&response)
 	return response, nil
 }

@@ -9,14 +9,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"unwind/compiler/backend"
-	"unwind/playground"
 	"unwind/sandbox/confine"
 )
 
@@ -108,9 +106,6 @@ func (p *process) begin(job *task) error {
 		return err
 	}
 	p.frameLimit.Store(int64(job.frameLimit()))
-	if !slices.Contains(p.recent, job.sourceHash) {
-		p.recent = append(p.recent[max(0, len(p.recent)+1-playground.CompilesKept):], job.sourceHash)
-	}
 	if errors.Join(writeFrame(p.orders, frameOrder, encoded), writeFrame(p.orders, frameSource, job.source)) != nil {
 		p.kill() // It has died, and its supervisor finds out how.
 	}

@@ -54,7 +54,7 @@ type order struct {
 	Operation  string
 	Limits     Limits
 	Unconfined bool
-	Stoppable  bool // Wasm should watch for frameStop, which slows it a little.
+	Stoppable  bool // by frameStop, which slows Wasm a little; otherwise its worker is killed
 	WantsNotes bool
 	Request    json.RawMessage
 }

@@ -88,8 +88,7 @@ func (s *supervisor) supervise(ctx context.Context) (ending, error) {
 			}
 			s.giveUp(context.Cause(ctx))
 		case <-s.overdue:
-			s.killed = true
-			s.worker.kill()
+			s.kill()
 		}
 	}
 }
@@ -105,8 +104,7 @@ func (s *supervisor) enforce(limit *LimitError) {
 		s.askToStop()
 	}
 	if limit.Limit != LimitRunTime && limit.Limit != LimitOutput {
-		s.killed = true
-		s.worker.kill() // Memory cannot wait, and the compiler would not listen.
+		s.kill() // Memory cannot wait, and the compiler would not listen.
 	}
 }
 
@@ -119,7 +117,16 @@ func (s *supervisor) giveUp(why error) {
 
 func (s *supervisor) askToStop() {
 	s.overdue = time.After(stopGrace)
+	if !s.Stoppable {
+		s.kill()
+		return
+	}
 	_ = writeFrame(s.worker.orders, frameStop, nil) // If the worker has died, its pipe closes.
+}
+
+func (s *supervisor) kill() {
+	s.killed = true
+	s.worker.kill()
 }
 
 func (s *supervisor) receive(f frame) (done bool, err error) {

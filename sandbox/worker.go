@@ -126,6 +126,7 @@ func (h *localHost) conclude(response any, err error) frame {
 	if err != nil {
 		outcome.Fail(err)
 	}
+	playground.FillLists(response)
 	encoded, err := json.Marshal(response)
 	if err == nil && !h.order.Limits.Dump.Allows(len(encoded)) {
 		err = h.order.Limits.Exceeded(LimitDump)

@@ -36,12 +36,14 @@ type workers struct {
 	mu   sync.Mutex
 	idle []*process // the one used last is at the end
 	busy int
+	// heirs has the workers that do interactive jobs, each with the job that is waiting for it, if any.
+	heirs map[*process]chan *process
 }
 
 func newWorkers(config Config) *workers {
 	config.Workers = cmp.Or(config.Workers, DefaultWorkers())
 	config.Spare = min(config.Spare, config.Workers)
-	w := &workers{config: config, queue: turns.New(config.Workers, config.Queue)}
+	w := &workers{config: config, queue: turns.New(config.Workers, config.Queue), heirs: map[*process]chan *process{}}
 	w.ctx, w.cancel = context.WithCancelCause(context.Background())
 	adoptOrphans()
 	w.active.Go(w.upkeep)
@@ -139,48 +141,13 @@ func (w *workers) attempt(ctx context.Context, s supervisor, reuse bool) (ending
 	// Building a runtime takes longer than a typist waits, so it would never be finished if every
 	// abandoned job were killed. A pool that is kept warm lets one such job go on at a time.
 	defer w.preparing.CompareAndSwap(worker, nil)
+	w.entrust(worker, s.task)
 	s.worker = worker
 	s.mayFinishPreparing = func() bool {
 		w.preparing.CompareAndSwap(nil, worker)
 		return w.config.Spare > 0 && w.ctx.Err() == nil && w.preparing.Load() == worker
 	}
 	return s.supervise(ctx)
-}
-
-// take counts a worker as busy. It returns nil if the caller has to start that worker.
-func (w *workers) take(job *task, reuse bool) (*process, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.ctx.Err() != nil {
-		return nil, ErrClosed
-	}
-	w.active.Add(1)
-	w.busy++
-	if !reuse || len(w.idle) == 0 {
-		return nil, nil
-	}
-	// Best is one that has just compiled this program, and next the one whose caches are warmest.
-	n := slices.IndexFunc(w.idle, func(worker *process) bool { return slices.Contains(worker.recent, job.sourceHash) })
-	if n < 0 {
-		n = len(w.idle) - 1
-	}
-	worker := w.idle[n]
-	w.idle = slices.Delete(w.idle, n, n+1)
-	return worker, nil
-}
-
-func (w *workers) release(worker *process) {
-	defer w.active.Done()
-	if worker != nil && !worker.stopped && usageOf(worker.pid()).resident > retireSize {
-		worker.stop()
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.busy--
-	if worker != nil && !worker.stopped {
-		worker.idleSince = time.Now()
-		w.idle = append(w.idle, worker)
-	}
 }
 
 // upkeep keeps the number of idle workers at the spare number.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -53,6 +54,13 @@ func job[In, Out any](s *Server, path, summary string, call func(context.Context
 	return route(http.MethodPost, path, summary, http.StatusOK, func(r *http.Request, request In) (Out, error) {
 		return call(r.Context(), s.pool, request)
 	})
+}
+
+// verbatim is job for an operation whose response is large, and is passed on as the worker wrote it.
+func verbatim[In sandbox.Request, Out sandbox.Response](s *Server, path, summary string, operation sandbox.Operation[In, Out]) endpoint {
+	e := job(s, path, summary, operation.Encoded)
+	e.response = reflect.TypeFor[Out]()
+	return e
 }
 
 func (s *Server) handle(e endpoint) http.HandlerFunc {
@@ -145,5 +153,10 @@ func writeJSON(w http.ResponseWriter, status int, contentType string, value any)
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // It fails only when the client has left.
+	// Writing fails only when the client has left.
+	if encoded, ok := value.(json.RawMessage); ok {
+		_, _ = fmt.Fprintf(w, "%s\n", encoded)
+		return
+	}
+	_ = json.NewEncoder(w).Encode(value)
 }

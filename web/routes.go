@@ -26,9 +26,9 @@ func (s *Server) endpoints() []endpoint {
 		background(s, "/check", "Look for a compiler bug in every stage, strategy and engine", diagnose.Check),
 		background(s, "/reduce", "Shrink a program while it fails the check in the same way", diagnose.Reduce),
 
-		job(s, "/view", "Show one stage with its source positions and graphs", sandbox.View.Call),
+		verbatim(s, "/view", "Show one stage with its source positions and graphs", sandbox.View),
 		job(s, "/view/backend", "Measure LLVM IR, LLVM's passes and each target's assembly", sandbox.ViewBackend.Call),
-		job(s, "/trace", "Record each step of a run on the VM", sandbox.Trace.Call),
+		verbatim(s, "/trace", "Record each step of a run on the VM", sandbox.Trace),
 		job(s, "/type", "Describe the name at a point of the source", sandbox.TypeAt.Call),
 		job(s, "/download", "Make an executable or LLVM IR, and list the commands that made it", sandbox.Download.Call),
 		route(http.MethodGet, "/opcodes", "List the IR's opcodes and their meanings", http.StatusOK, listOpcodes),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -13,6 +14,8 @@ import (
 	"unwind/web"
 	"unwind/web/store"
 )
+
+const serverGCPercent = 300
 
 // serveFlags holds the flags that are not fields of web.Config as they stand.
 type serveFlags struct {
@@ -99,6 +102,8 @@ func (f *serveFlags) resolve(flags *pflag.FlagSet) (err error) {
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
+	// A server's heap is a few megabytes, which Go would otherwise collect every few requests.
+	debug.SetGCPercent(serverGCPercent)
 	listener, err := net.Listen("tcp", f.addr)
 	if err != nil {
 		return sandbox.BadRequest("%v\nChoose another address with --addr or UNWIND_ADDR.", err)

@@ -132,7 +132,7 @@ func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, te
 	return err
 }
 
-// pipe makes an object file and records no commands.
+// pipe makes an object file for Wasm, and records no commands.
 func (r recipe) pipe(ctx context.Context, text []byte) (object []byte, err error) {
 	if err := r.supported(); err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func (r recipe) pipe(ctx context.Context, text []byte) (object []byte, err error
 			return nil, err
 		}
 	}
-	return toolchain.Find().Pipe(ctx, toolchain.LLC, append(r.llc, objectFile.flag, "-o", "-"), text)
+	return toolchain.Find().CompileWasm(ctx, r.llc, text)
 }
 
 func (o *runtimeObjects) writeTo(job *toolchain.Job) error {

@@ -14,6 +14,7 @@ declare i32 @unsetenv(ptr)
 declare void @_exit(i32) noreturn
 
 @preload = private constant [11 x i8] c"LD_PRELOAD\00"
+@greeting = private constant i64 0 ; the length of an empty message
 @stdout.name = private constant [8 x i8] c".stdout\00"
 @stderr.name = private constant [8 x i8] c".stderr\00"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @serve, ptr null }]
@@ -24,12 +25,14 @@ entry:
   %status = alloca i32
   ; If the tool is a script, the programs that it starts must run as usual.
   call i32 @unsetenv(ptr @preload)
-  ; The first status says only that the server is ready.
-  store i32 0, ptr %status
-  br label %answer
+  call i64 @write(i32 4, ptr @greeting, i64 8)
+  br label %next
 
 answer:
   call i64 @write(i32 4, ptr %status, i64 4)
+  br label %next
+
+next:
   %length = call i64 @read(i32 3, ptr %folder, i64 4096)
   %asked = icmp sgt i64 %length, 0
   br i1 %asked, label %copy, label %end

@@ -19,7 +19,7 @@ func TestAForkedToolMakesTheSameBytesAndSurvivesItsServer(t *testing.T) {
 	tools := search(os.Getenv("UNWIND_TOOLCHAIN"))
 	args := []string{"-filetype=obj", "-o", "-"}
 	var first []byte
-	assemble := func() (server *forkServer) {
+	assemble := func() (last *server) {
 		t.Helper()
 		object, err := tools.Pipe(t.Context(), LLC, args, []byte("define void @name() {\n ret void\n}"))
 		if first == nil {
@@ -28,10 +28,10 @@ func TestAForkedToolMakesTheSameBytesAndSurvivesItsServer(t *testing.T) {
 		if err != nil || !bytes.Contains(object, []byte("name")) || !bytes.Equal(object, first) {
 			t.Fatalf("got %q, %v", object, err)
 		}
-		for _, idle := range tools.servers.byTool[LLC].idle {
-			server = idle.forkServer
+		for _, idle := range tools.servers.idle[forkServerFor(LLC)] {
+			last = idle
 		}
-		return server
+		return last
 	}
 	if assemble() != nil {
 		t.Error("one use left a server")
@@ -63,7 +63,7 @@ func TestAForkedToolMakesTheSameBytesAndSurvivesItsServer(t *testing.T) {
 	defer job.Close()
 	const name = `a "b" \c.s`
 	server = assemble()
-	if _, err := server.run(t.Context(), job, []string{os.DevNull, "-o", name}); err != nil {
+	if _, err := server.fork(t.Context(), job, []string{os.DevNull, "-o", name}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := job.Read(name); err != nil {

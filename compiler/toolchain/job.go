@@ -95,10 +95,10 @@ func (j *Job) run(ctx context.Context, tool string, args []string) (printed, err
 		return printed{}, err
 	}
 	j.Commands = append(j.Commands, strings.Join(append([]string{path}, args...), " "))
-	if server := j.tools.takeForkServer(ctx, tool); server != nil {
-		output, err := server.run(ctx, j, args)
+	if server := j.tools.takeServer(ctx, forkServerFor(tool)); server != nil {
+		output, err := server.fork(ctx, j, args)
 		if err == nil {
-			j.tools.servers.put(tool, server)
+			j.tools.servers.put(forkServerFor(tool), server)
 			return output, nil
 		}
 		// The fault may be the server's, so only a failure of the tool on its own is reported.

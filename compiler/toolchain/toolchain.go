@@ -49,7 +49,7 @@ type Toolchain struct {
 	llvm      installation
 	sysroots  map[string]Sysroot
 	emulators map[string]string
-	servers   forkServers
+	servers   servers
 }
 
 // MissingError says what a target lacks.
@@ -80,7 +80,7 @@ func search(only string) *Toolchain {
 	t := &Toolchain{
 		prefix:   cmp.Or(only, defaultPrefix()),
 		sysroots: map[string]Sysroot{}, emulators: map[string]string{},
-		servers: forkServers{byTool: map[string]*toolServers{}},
+		servers: servers{idle: map[serverKind][]*server{}, impossible: map[serverKind]bool{}},
 	}
 	if only == "none" {
 		return t

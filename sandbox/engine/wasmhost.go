@@ -107,5 +107,10 @@ func (h *wasmHost) compile(ctx context.Context, module []byte) (wazero.CompiledM
 	if err := os.Mkdir(h.filesDir, 0o700); err != nil {
 		return nil, err
 	}
-	return h.wazero.CompileModule(inParallel(ctx), module)
+	// Waking more threads would cost a small module more than it saves.
+	const smallModule = 64 << 10
+	if len(module) > smallModule {
+		ctx = inParallel(ctx)
+	}
+	return h.wazero.CompileModule(ctx, module)
 }

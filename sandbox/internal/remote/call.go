@@ -79,7 +79,7 @@ func (c *Call) blame() error {
 	if c.ctx.Err() != nil {
 		return context.Cause(c.ctx)
 	}
-	if c.conn.Stats().Reconnects != c.reconnects || !c.conn.IsConnected() || c.conn.FlushTimeout(offerTime) != nil {
+	if c.conn.Stats().Reconnects != c.reconnects || !answers(c.conn) {
 		return ErrInterrupted
 	}
 	return ErrRunnerLost

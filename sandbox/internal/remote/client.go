@@ -74,12 +74,12 @@ func (c *Client) Serving(route string) []Presence {
 // The caller reads the reply from the call, and must close it.
 func (c *Client) Call(ctx context.Context, routes []string, avoid string, job []byte) (*Call, error) {
 	// One inbox gets the answers to all offers, so that a slow runner's is still of use.
-	answers, err := c.conn.SubscribeSync(c.conn.NewInbox())
+	inbox, err := c.conn.SubscribeSync(c.conn.NewInbox())
 	if err != nil {
 		return nil, ErrNoQueue
 	}
-	defer answers.Unsubscribe() //nolint:errcheck // It fails only with the connection.
-	s := &search{Client: c, answers: answers, avoid: avoid, deadline: time.Now().Add(absenceTime)}
+	defer inbox.Unsubscribe() //nolint:errcheck // It fails only with the connection.
+	s := &search{Client: c, answers: inbox, avoid: avoid, deadline: time.Now().Add(absenceTime)}
 	for ctx.Err() == nil && time.Now().Before(s.deadline) {
 		if accepted := s.round(routes); accepted.Job != "" {
 			return newCall(ctx, c.conn, accepted, job), nil
@@ -89,7 +89,7 @@ func (c *Client) Call(ctx context.Context, routes []string, avoid string, job []
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case !c.Connected():
+	case !answers(c.conn):
 		return nil, ErrNoQueue
 	}
 	return nil, ErrNoRunner

@@ -72,6 +72,11 @@ func chunkSize(conn *nats.Conn) int {
 	return max(1, min(most, int(conn.MaxPayload())-headroom))
 }
 
+// answers reports whether NATS itself replies. A connection to one that has frozen stays open.
+func answers(conn *nats.Conn) bool {
+	return conn.IsConnected() && conn.FlushTimeout(time.Second) == nil
+}
+
 // Access says how to reach NATS.
 type Access struct {
 	URL         string // one or more, with commas; it may hold a user and password, or a token
