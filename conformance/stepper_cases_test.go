@@ -146,6 +146,9 @@ f(1);`)
 			if step.Event == "suspend" && step.Completion != "return undefined" {
 				t.Errorf("after %s, %q is pending at the suspension", stage, step.Completion)
 			}
+			if step.Event == "resume" && !strings.HasPrefix(summary(step), "| n=1 | pending:return undefined |") {
+				t.Errorf("after %s, the call is resumed with %s", stage, summary(step))
+			}
 			if step.EntersCleanup {
 				cleanups = append(cleanups, step.Line)
 			}

@@ -150,6 +150,9 @@ func TestTheStepperAgreesWithItselfAtEveryStage(t *testing.T) {
 					first = visits
 				}
 				for at, steps := range visits {
+					if !m.Holds(ir.InSSA) && slices.ContainsFunc(steps, hasUnknown) {
+						t.Fatalf("after %s, something is not known on line %d", stage, steps[0].Line)
+					}
 					if len(steps) != len(first[at]) {
 						continue // a pass has taken the instruction off some paths
 					}
@@ -162,6 +165,10 @@ func TestTheStepperAgreesWithItselfAtEveryStage(t *testing.T) {
 			})
 		})
 	}
+}
+
+func hasUnknown(step vm.Step) bool {
+	return step.CompletionUnknown || slices.ContainsFunc(step.Vars, func(v vm.Var) bool { return bool(v.Unknown) })
 }
 
 // visit is an instruction, between one call or output and the next.

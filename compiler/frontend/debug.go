@@ -59,7 +59,7 @@ func (u *unit) seenFromClosures(s *scope) *ir.Scope {
 		s.shared = withShadows(s, u.seenFromClosures(s.parent))
 		for _, b := range s.order {
 			if b.captured && u.identity(b) != nil {
-				s.shared = &ir.Scope{Var: b.identity, Outer: s.shared}
+				s.shared = s.shared.With(b.identity)
 			}
 		}
 	}
@@ -70,7 +70,7 @@ func (u *unit) seenFromClosures(s *scope) *ir.Scope {
 func withShadows(s *scope, list *ir.Scope) *ir.Scope {
 	for _, b := range s.order {
 		if b.kind != bindHidden && s.parent.lookup(b.name) != nil {
-			list = &ir.Scope{Var: &ir.Variable{Name: b.name}, Hidden: true, Outer: list}
+			list = list.Hiding(b.name)
 		}
 	}
 	return list
@@ -94,6 +94,6 @@ func (l *lowerer) openScope(s *scope) (closeScope func()) {
 // bringIntoScope lists a variable from here to the end of its scope.
 func (l *lowerer) bringIntoScope(b *binding) {
 	if v := l.identity(b); v != nil {
-		l.Point = &ir.Point{Scope: &ir.Scope{Var: v, Outer: l.Point.Scope}}
+		l.Point = &ir.Point{Scope: l.Point.Scope.With(v)}
 	}
 }

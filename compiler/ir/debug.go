@@ -42,6 +42,36 @@ type Scope struct {
 	Var    *Variable
 	Hidden bool // it has no value to show, and only keeps its name from meaning an outer variable
 	Outer  *Scope
+	length int
+}
+
+// With returns the list with one more variable. The empty list is nil.
+func (s *Scope) With(v *Variable) *Scope { return &Scope{Var: v, Outer: s, length: s.len() + 1} }
+
+// Hiding returns a list in which a name means no variable.
+func (s *Scope) Hiding(name string) *Scope {
+	longer := s.With(&Variable{Name: name})
+	longer.Hidden = true
+	return longer
+}
+
+// Common returns the variables that two lists share, which are those at their outer ends.
+func (s *Scope) Common(other *Scope) *Scope {
+	for s != other {
+		if s.len() > other.len() {
+			s = s.Outer
+		} else {
+			other = other.Outer
+		}
+	}
+	return s
+}
+
+func (s *Scope) len() int {
+	if s == nil {
+		return 0
+	}
+	return s.length
 }
 
 // Binding is a list of the assignments that dominate a point, from the latest backwards. The first
@@ -102,6 +132,20 @@ func (f *Func) PassLabels(replacements map[*Instr]*Instr) {
 			f.passLabels(old, Resolve(replacements, old))
 		}
 	}
+}
+
+// StartPoint returns the point at the start of a block. It is nil if a phi or a pad op comes first, as
+// those define values on the way in.
+func (b *Block) StartPoint() *Point {
+	if len(b.Phis()) > 0 || b.Pad() != nil {
+		return nil
+	}
+	for _, instr := range b.Instrs {
+		if instr.Point != nil || instr.Defines != nil {
+			return instr.Point
+		}
+	}
+	return nil
 }
 
 // BuilderAt returns a builder for a block, at the place in the source that an instruction has.

@@ -29,7 +29,20 @@ func Flatten(r *Run) {
 		for _, b := range f.Blocks {
 			b.Parent = nil
 		}
+		givePointsToJumps(f)
 	})
+}
+
+// givePointsToJumps gives each new jump the debug information of where it leads. Going backwards
+// follows a chain of jumps, and the second round serves those that lead to the back edge of a loop.
+func givePointsToJumps(f *ir.Func) {
+	for range 2 {
+		for _, b := range slices.Backward(f.Blocks) {
+			if jump := b.Last(); jump.Op == ir.OpJump && jump.Point == nil {
+				jump.Point = jump.Targets[0].StartPoint()
+			}
+		}
+	}
 }
 
 // jumpTargets is where the jumps go that name a block or a loop.

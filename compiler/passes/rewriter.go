@@ -86,7 +86,7 @@ func dropUnwindEdge(b *ir.Block) {
 	if len(last.Targets) == 0 {
 		return
 	}
-	builder := ir.Builder{Block: b}
+	builder := ir.Builder{Block: b, Point: last.Targets[0].StartPoint()}
 	builder.Goto(ir.OpJump, last.Targets[0])
 	last.Targets = nil
 }

@@ -75,7 +75,7 @@ func mergeDebugInfo(pad, twin *ir.Block) {
 			continue
 		}
 		merged := &ir.Point{
-			Scope:    commonScope(kept.Point.Scope, gone.Point.Scope),
+			Scope:    kept.Point.Scope.Common(gone.Point.Scope),
 			Borrowed: kept.Point.Borrowed || gone.Point.Borrowed || kept.Pos.Line != gone.Pos.Line,
 		}
 		if isPendingThrow(kept.Point.Pending) && isPendingThrow(gone.Point.Pending) {
@@ -88,18 +88,6 @@ func mergeDebugInfo(pad, twin *ir.Block) {
 // isPendingThrow reports whether a completion is a throw of what the pad itself has caught.
 func isPendingThrow(pending *ir.Completion) bool {
 	return pending != nil && pending.CodeVar == nil && pending.Result == nil
-}
-
-// commonScope returns the variables that two lists share, which are those at their outer ends.
-func commonScope(a, b *ir.Scope) *ir.Scope {
-	inA := map[*ir.Scope]bool{}
-	for ; a != nil; a = a.Outer {
-		inA[a] = true
-	}
-	for b != nil && !inA[b] {
-		b = b.Outer
-	}
-	return b
 }
 
 // keepsItsValues reports whether no other block can use a value of the pad, so that the pad can go.

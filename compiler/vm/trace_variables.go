@@ -13,7 +13,6 @@ import (
 type debugIndex struct {
 	inSSA    bool
 	fields   map[*ir.Variable]*ir.Field
-	points   map[*ir.Instr]*ir.Point
 	scopes   map[*ir.Scope]visible
 	unbound  map[*ir.Scope]*ir.Point
 	bindings map[*ir.Point]map[*ir.Variable]*ir.Binding
@@ -29,7 +28,7 @@ type visible struct {
 
 func newDebugIndex(m *ir.Module) debugIndex {
 	d := debugIndex{
-		inSSA: m.Holds(ir.InSSA), fields: map[*ir.Variable]*ir.Field{}, points: map[*ir.Instr]*ir.Point{},
+		inSSA: m.Holds(ir.InSSA), fields: map[*ir.Variable]*ir.Field{},
 		scopes: map[*ir.Scope]visible{}, bindings: map[*ir.Point]map[*ir.Variable]*ir.Binding{},
 		unbound: map[*ir.Scope]*ir.Point{}, standIns: map[any]*ir.Variable{},
 	}
@@ -43,38 +42,26 @@ func newDebugIndex(m *ir.Module) debugIndex {
 	return d
 }
 
-// pointOf returns an instruction's point. One that a pass has added without any, such as a jump,
-// takes that of the next instruction to run, unless a variable gets its value on the way there.
-func (d *debugIndex) pointOf(instr *ir.Instr) *ir.Point {
+// pointAt returns the point at which a call is, or nil if that is not known.
+func (c *call) pointAt(instr *ir.Instr) *ir.Point {
+	// Nothing is assigned on the way from a suspension to its resumption, or from a throw out of the function.
+	b := instr.Block
+	if instr.Point == nil && (instr.Op == ir.OpPropagate || b == b.Func.Entry() && b.Func.Is(ir.Resume)) {
+		return c.point
+	}
 	if instr.Point != nil {
 		return instr.Point
 	}
-	point, known := d.points[instr]
-	if !known {
-		point = nextPoint(instr)
-		d.points[instr] = point
-	}
-	return point
-}
-
-// maxJumpsToPoint bounds nextPoint, which would otherwise follow an empty loop for ever.
-const maxJumpsToPoint = 8
-
-func nextPoint(instr *ir.Instr) *ir.Point {
-	rest := instr.Block.Instrs[slices.Index(instr.Block.Instrs, instr):]
-	for range maxJumpsToPoint {
-		for _, next := range rest {
-			if next.Point != nil && next.Op != ir.OpPhi {
-				return next.Point
-			}
-			if next.Defines != nil && next.Op != ir.OpPhiC { // whose value is noted at the start of its block
-				return nil
-			}
-		}
-		if len(rest) == 0 || rest[len(rest)-1].Op != ir.OpJump {
+	// One that a pass has added without a point takes the next, unless a variable gets its value before that.
+	for _, next := range b.Instrs[slices.Index(b.Instrs, instr):] {
+		switch {
+		case next.Point != nil:
+			return next.Point
+		case next.Defines != nil && next.Op != ir.OpPhiC: // whose value is noted at the start of its block
 			return nil
+		case next.Op == ir.OpJump:
+			return next.Targets[0].StartPoint()
 		}
-		rest = rest[len(rest)-1].Targets[0].Instrs
 	}
 	return nil
 }

@@ -53,6 +53,7 @@ type call struct {
 	scope    *ir.Scope // the last that it was seen in
 	line     int
 	last     *site
+	point    *ir.Point // that of its last step
 	lastStep int
 
 	generator uint64 // the generator object, as long as the coroutine has not been started
@@ -199,7 +200,8 @@ func (t *tracer) step(at *site) {
 		Stdout: t.stdout.Len(), Stderr: t.stderr.Len(),
 	}
 	step.Suspended, step.MoreSuspended = t.suspendedFrames()
-	point := t.debug.pointOf(instr)
+	point := a.pointAt(instr)
+	a.point = point
 	step.Vars, step.MoreVars = t.variables(a.call, point)
 	step.Completion, step.CompletionUnknown = t.completion(a.call, at, point)
 	step.EntersCleanup = a.followCleanups(at, point)
