@@ -76,7 +76,14 @@ func TestWhatTheStepperShowsWhereALineIsPrinted(t *testing.T) {
 			script("async function f(a) {\n  const b = await 1, c = await 2;\n  await 3;\n  console.log('on');\n}\nf(7);"),
 			"on", []string{"| a=7 | b=1 | c=2 | pending: |"},
 		},
-		{ // So does what the collector has freed, and watching it has not kept it alive.
+		{ // A task's callers get their own variables back.
+			script(`import { go, pause } from "unwind:task";
+				function inner(a) { pause(); Object(a); }
+				function outer(b) { inner(1); console.log("task"); }
+				go(outer, 2);`),
+			"task", []string{"| b=2 | pending: |"},
+		},
+		{ // What the collector has freed is still shown, and watching it has not kept it alive.
 			script(`import { gc } from "unwind:gc";
 				function f() {
 				  const box = { list: [1] };
@@ -133,7 +140,7 @@ func TestTheStepperVisitsTheLinesThatRun(t *testing.T) {
     using r = { [Symbol.dispose]: Object };
     if (n === 1) return console.log(n);
   } finally {
-    await console.log("finally");
+    await console.log("finally"); Object();
   }
 }
 f(1);`)
@@ -159,6 +166,21 @@ f(1);`)
 		}
 		if lines = slices.Compact(lines); !slices.Equal(lines, []int{3, 4, 5, 4, 7}) || !slices.Equal(cleanups, []int{4, 7}) {
 			t.Errorf("after %s, the lines are %v, and the cleanups are on %v", stage, lines, cleanups)
+		}
+	})
+}
+
+// The pass cleanups moves such a return to after the cleanup, but in the source it is pending there.
+func TestALastReturnIsPendingWhileAUsingIsDisposed(t *testing.T) {
+	everyStage(t, script("function f() { using a = null, b = null; return 'done'; }\nf();"), func(stage string, m *ir.Module) {
+		var pending []string
+		for _, step := range traceOf(t, m).Steps {
+			if step.EntersCleanup {
+				pending = append(pending, step.Completion)
+			}
+		}
+		if !slices.Equal(pending, []string{`return "done"`, `return "done"`}) {
+			t.Errorf("after %s: %q", stage, pending)
 		}
 	})
 }

@@ -145,7 +145,7 @@ func TestTheStepperAgreesWithItselfAtEveryStage(t *testing.T) {
 			t.Parallel()
 			var first map[visit][]vm.Step
 			everyStage(t, source, func(stage string, m *ir.Module) {
-				visits := visitsOf(traceOf(t, m))
+				visits := visitsOf(m, traceOf(t, m))
 				if first == nil {
 					first = visits
 				}
@@ -171,16 +171,27 @@ func hasUnknown(step vm.Step) bool {
 	return step.CompletionUnknown || slices.ContainsFunc(step.Vars, func(v vm.Var) bool { return bool(v.Unknown) })
 }
 
-// visit is an instruction, between one call or output and the next.
-type visit struct{ instr, calls, output int }
+// visit is an instruction, between one call or output and the next. Where types makes one instruction of
+// two, it has the ID of the second and the position of the first, so both must agree.
+type visit struct {
+	instr         int
+	pos           ir.Pos
+	calls, output int
+}
 
-func visitsOf(trace *vm.Trace) map[visit][]vm.Step {
+func visitsOf(m *ir.Module, trace *vm.Trace) map[visit][]vm.Step {
+	positions := map[int]ir.Pos{}
+	for _, f := range m.Funcs {
+		for instr := range f.AllInstrs() {
+			positions[instr.ID] = instr.Pos
+		}
+	}
 	visits := map[visit][]vm.Step{}
 	for _, step := range trace.Steps {
 		if trace.Truncated && step.Calls == trace.Steps[len(trace.Steps)-1].Calls {
 			break
 		}
-		at := visit{step.Instr, step.Calls, step.Stdout + step.Stderr}
+		at := visit{step.Instr, positions[step.Instr], step.Calls, step.Stdout + step.Stderr}
 		visits[at] = append(visits[at], step)
 	}
 	return visits

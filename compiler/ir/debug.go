@@ -32,6 +32,10 @@ type Point struct {
 	Bindings *Binding    // after ssa, the values of those that were in slots
 	Pending  *Completion // after finally, what is to happen when the cleanup that is running has ended
 
+	// ThenReturns is set for a `cleanup` out of whose region a last return of this constant has been
+	// moved. In the source, to run off the end of that region is to return.
+	ThenReturns *Instr
+
 	// Borrowed says that the instruction's position is only that of one of the statements that it
 	// stands for, so it does not show which line is running.
 	Borrowed bool
@@ -90,6 +94,7 @@ type Completion struct {
 	CodeVar *Variable // set if one copy of the cleanup serves several ways
 
 	Result, Exception *Variable // what a return and a throw carry
+	NormalReturns     *Instr    // the cleanup's ThenReturns
 }
 
 // Labels is a list of the variables that an instruction defines. A binding names a label, and not the

@@ -48,6 +48,7 @@ func nestCleanups(region *ir.Block, extent func(rest []*ir.Instr) int) {
 		if isDefer(instr) {
 			end := n + 1 + extent(region.Instrs[n+1:])
 			becomeCleanup(instr, region.Instrs[n+1:end])
+			noteMovedReturn(instr, region.Instrs[end:])
 			region.Instrs = slices.Delete(region.Instrs, n+1, end)
 		}
 	}
@@ -65,4 +66,12 @@ func becomeCleanup(instr *ir.Instr, guarded []*ir.Instr) {
 	instr.Regions = nil
 	instr.AddRegion("guarded").Append(guarded...)
 	instr.Adopt(onExit, onException)
+}
+
+// noteMovedReturn tells the debug information of a return that has been left outside a cleanup's region.
+func noteMovedReturn(cleanup *ir.Instr, outside []*ir.Instr) {
+	if cleanup.Point != nil && len(outside) == 1 && returnsConstant(outside[0]) {
+		cleanup.Point = new(*cleanup.Point)
+		cleanup.Point.ThenReturns = argOrUndefined(outside[0].Args, 0)
+	}
 }

@@ -144,7 +144,7 @@ func (p *router) lowerGuard(region *ir.Block, instr *ir.Instr, outer *guard) {
 	if instr.Op == ir.OpCleanup {
 		onException = instr.Regions[2]
 	}
-	g := &guard{outer: outer, block: instr, code: code, routes: map[exitKind]*route{}, pending: newPending()}
+	g := &guard{outer: outer, block: instr, code: code, routes: map[exitKind]*route{}, pending: newPending(instr)}
 
 	// The guard does not protect its own code. That is routed first, so that its copies are too.
 	p.routeRegion(code, outer)

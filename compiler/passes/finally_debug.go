@@ -9,8 +9,12 @@ import (
 // is a cleanup, so each instruction of a cleanup gets the pending completion in its point.
 
 // newPending returns the completion of a guard's shared code, with a variable for each of its slots.
-func newPending() *ir.Completion {
-	return &ir.Completion{CodeVar: &ir.Variable{}, Result: &ir.Variable{}, Exception: &ir.Variable{}}
+func newPending(guard *ir.Instr) *ir.Completion {
+	pending := &ir.Completion{CodeVar: &ir.Variable{}, Result: &ir.Variable{}, Exception: &ir.Variable{}}
+	if guard.Point != nil {
+		pending.NormalReturns = guard.Point.ThenReturns
+	}
+	return pending
 }
 
 // replacePending gives a completion to the instructions of a region that have the old one. Those in
@@ -32,7 +36,9 @@ func replacePending(region *ir.Block, old, pending *ir.Completion) {
 
 // markCopy gives a copy of a guard's code the one completion with which it can be entered.
 func markCopy(way *route, g *guard) {
-	pending := &ir.Completion{Code: way.completion, Result: g.pending.Result, Exception: g.pending.Exception}
+	pending := new(*g.pending)
+	pending.Code = way.completion
+	pending.CodeVar = nil
 	replacePending(way.entry, g.pending, pending)
 }
 

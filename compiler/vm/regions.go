@@ -220,7 +220,7 @@ func (t *translator) guarded(owner *ir.Instr, body []*ir.Instr, cleanup, onThrow
 	}
 
 	t.place(g.entry)
-	t.noteCleanup(g)
+	t.noteCleanup(g, owner)
 	t.sequence(cleanup.Instrs)
 	onCompletion := func(code uint64, leave func()) {
 		next := t.newLabel()

@@ -13,6 +13,15 @@ type entered struct {
 	carried *held // nil if it is not known
 }
 
+// normalOrReturn returns what it is to run off the end of a guarded region, given the constant that the
+// source returns there, or nil.
+func normalOrReturn(constant *ir.Instr) entered {
+	if constant == nil {
+		return entered{code: abi.CompletionNormal}
+	}
+	return entered{abi.CompletionReturn, heldConstant(constant)}
+}
+
 // completion says what the innermost running cleanup will go on with. Before the pass finally, the VM
 // routes exits itself and so knows. After it, only the debug information does.
 func (t *tracer) completion(c *call, at *site, point *ir.Point) (text string, unknown bool) {
@@ -53,6 +62,8 @@ func (t *tracer) pendingAt(c *call, point *ir.Point) (how entered, known bool) {
 		how.code = int(code.bits)
 	}
 	switch how.code {
+	case abi.CompletionNormal:
+		how = normalOrReturn(pending.NormalReturns)
 	case abi.CompletionThrow:
 		how.carried = t.lookUp(c, pending.Exception, point)
 	case abi.CompletionReturn:

@@ -102,10 +102,14 @@ func (t *translator) noteGenerator(generator reg) {
 }
 
 // noteCleanup comes at the start of a guard's cleanup, before the pass finally has run.
-func (t *translator) noteCleanup(g *guard) {
+func (t *translator) noteCleanup(g *guard, owner *ir.Instr) {
 	result := t.f.Result
 	t.note(func(tr *tracer) {
 		code := int(*tr.regs.at(g.code))
+		if code == abi.CompletionNormal && owner.Point != nil {
+			tr.top().guards[g] = normalOrReturn(owner.Point.ThenReturns)
+			return
+		}
 		carried := pick(code == abi.CompletionReturn && result != ir.Void, result, ir.Value)
 		tr.top().guards[g] = entered{code, &held{t: carried, bits: *tr.regs.at(g.value)}}
 	})

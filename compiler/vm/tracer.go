@@ -81,9 +81,7 @@ func newTracer(rt *Runtime, module *ir.Module, maxSteps int) *tracer {
 func (t *tracer) stop(at *site, r registers) error {
 	t.regs = r
 	t.free = r.from(t.program.funcs[at.function].size)
-	for len(t.active) > 0 && t.top().depth > t.machine.depth {
-		t.active = t.active[:len(t.active)-1]
-	}
+	t.dropReturned()
 	if at.note != nil {
 		at.note(t)
 		return nil
@@ -102,6 +100,13 @@ func (t *tracer) bits(o operand) uint64 {
 		return *t.machine.word(o.imm)
 	}
 	return *t.regs.at(o.reg) + o.imm
+}
+
+// dropReturned forgets the activations that are deeper than the function that is running.
+func (t *tracer) dropReturned() {
+	for len(t.active) > 0 && t.top().depth > t.machine.depth {
+		t.active = t.active[:len(t.active)-1]
+	}
 }
 
 // dropFinished forgets the activations that have returned, as a function is entered. One may have left
@@ -178,6 +183,7 @@ func (a *activation) continues(below *activation) bool {
 
 // suspend notes that the running call waits in a frame cell.
 func (t *tracer) suspend(frame uint64) {
+	t.dropReturned() // a task suspends as soon as its callee has returned a hole
 	t.frames[frame] = t.top().call
 	t.suspended = append(t.suspended, t.top().call)
 }
