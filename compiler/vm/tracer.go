@@ -106,6 +106,7 @@ func (t *tracer) bits(o operand) uint64 {
 func (t *tracer) dropReturned() {
 	for len(t.active) > 0 && t.top().depth > t.machine.depth {
 		t.active = t.active[:len(t.active)-1]
+		t.lastInstr = nil // the runtime may have run between the callee and its caller
 	}
 }
 
@@ -230,10 +231,13 @@ func (t *tracer) step(at *site) {
 // instruction and the next step.
 func mayChangeHeap(instr *ir.Instr) bool {
 	switch instr.Op {
-	case ir.OpLoad, ir.OpStore, ir.OpJump, ir.OpBranch, ir.OpIf, ir.OpRootSet, ir.OpRootClear, ir.OpExnPending:
-		return false
+	case ir.OpReturn, ir.OpPropagate, ir.OpSuspend, ir.OpTaskPush: // the runtime has its turn next
+		return true
+	case ir.OpIterAbort, ir.OpDisposeAbort: // these call a method, and catch what it throws
+		return true
 	}
-	return !instr.Op.Is(ir.Pure)
+	// Anything else that can change an object of the program's can also throw.
+	return instr.Op.Is(ir.Throws | ir.Suspension)
 }
 
 // isQuiet reports whether an instruction's position says nothing about the line that is running. That

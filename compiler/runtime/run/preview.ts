@@ -32,10 +32,25 @@ function unitOfAny(s: value, index: i32): i32 {
   return loadU16(part, STRING_UNITS + (at << 1));
 }
 
+/** Copies the printable ASCII that a string starts with, which as a rule is all of it, and gives its length. */
+function previewPlainStart(s: value, most: i32): i32 {
+  if (loadU8(s, CELL_KIND) === CELL_ROPE) return 0;
+  const out = previewAt;
+  const end = minI32(most, previewEnd - out - 3);
+  let count: i32 = 0;
+  for (; count < end; count++) {
+    const unit = loadU16(s, STRING_UNITS + (count << 1));
+    if (!unsignedLess(unit - 32, 95)) break;
+    storeU8(out, count, unit);
+  }
+  previewAt = out + count;
+  return count;
+}
+
 function previewText(s: value): void {
   if (!isString(s)) return;
   const shown = minI32(stringLength(s), PREVIEW_UNITS);
-  for (let i: i32 = 0; i < shown; i++) {
+  for (let i = previewPlainStart(s, shown); i < shown; i++) {
     const unit = unitOfAny(s, i);
     if (i + 1 < shown && isSurrogatePair(unit, unitOfAny(s, i + 1))) {
       i++;
