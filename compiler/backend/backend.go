@@ -12,6 +12,7 @@ import (
 	"unwind/compiler/ir"
 	"unwind/compiler/llvm"
 	"unwind/compiler/toolchain"
+	"unwind/internal/probe"
 )
 
 // Options are the choices that the passes have not already made. The strategy is the module's.
@@ -20,6 +21,7 @@ type Options struct {
 	Opt      int            // 0 or 2
 	NoLines  bool           // leave out source positions, which only readers need
 	Settings image.Settings // what the runtime is told about the run
+	Probe    probe.Mode     // on a native target, what to link in to watch the run
 
 	// Deprecated: Set Settings.GCStress.
 	GCStress bool
@@ -46,6 +48,7 @@ type Artifact struct {
 type unit struct {
 	variant
 	opt   int
+	probe probe.Mode
 	text  []byte
 	image *image.Image
 
@@ -56,7 +59,7 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	if err := toolchain.CheckTarget(o.Target); err != nil {
 		return nil, err
 	}
-	u := &unit{variant: variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, opt: o.Opt}
+	u := &unit{variant: variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, opt: o.Opt, probe: o.Probe}
 	face, err := u.runtimeInterface(ctx)
 	if err != nil {
 		return nil, err
@@ -65,7 +68,7 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 		return nil, err
 	}
 	text, err := llvm.Program(m, u.image, face.Library, llvm.Options{
-		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData,
+		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData, Probe: o.Probe,
 	})
 	u.text, u.skipsLoopRepair = []byte(text), err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
 	return u, err

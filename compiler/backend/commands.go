@@ -150,14 +150,22 @@ func (o *runtimeObjects) writeTo(job *toolchain.Job) error {
 }
 
 // linkNative links above the memory that the program maps for itself.
-func (v variant) linkNative(ctx context.Context, job *toolchain.Job, output string) error {
-	root := toolchain.Find().Sysroot(v.target)
+func (u *unit) linkNative(ctx context.Context, job *toolchain.Job, output string) error {
+	probe, err := u.probeArguments(ctx, job)
+	if err != nil {
+		return err
+	}
+	root := toolchain.Find().Sysroot(u.target)
 	libc := func(name string) string { return filepath.Join(root.Libc, name) }
 	libgcc := func(name string) string { return filepath.Join(root.Libgcc, name) }
-	_, err := job.Run(ctx, toolchain.LLD, "-static", "--eh-frame-hdr", fmt.Sprintf("--image-base=%#x", image.MemoryEnd),
-		libc("crt1.o"), libc("crti.o"), libgcc("crtbeginT.o"), "program.o", "runtime.o", "support.o",
+	_, err = job.Run(ctx, toolchain.LLD, slices.Concat([]string{
+		"-static", "--eh-frame-hdr", fmt.Sprintf("--image-base=%#x", image.MemoryEnd),
+		libc("crt1.o"), libc("crti.o"), libgcc("crtbeginT.o"), "program.o",
+	}, probe, []string{
+		"runtime.o", "support.o",
 		"--start-group", libgcc("libgcc.a"), libgcc("libgcc_eh.a"), libc("libc.a"), "--end-group",
-		libgcc("crtend.o"), libc("crtn.o"), "-o", output)
+		libgcc("crtend.o"), libc("crtn.o"), "-o", output,
+	})...)
 	return err
 }
 

@@ -15,12 +15,14 @@ func (fe *funcEmitter) exception(instr *ir.Instr) bool {
 	case ir.OpExnSet:
 		fe.putInFlight(instr)
 		fe.setPending(1)
+		fe.tell("throw")
 	case ir.OpExnPending:
 		if fe.threw == nil {
 			fe.threw = fe.pending()
 		}
 		fe.set(instr, fe.threw)
 	case ir.OpPropagate:
+		fe.tell("propagate")
 		fe.returnZero()
 	case ir.OpExnTake, ir.OpLandingPad, ir.OpLanded:
 		fe.catch(instr)
@@ -38,7 +40,9 @@ func (fe *funcEmitter) exception(instr *ir.Instr) bool {
 }
 
 func (fe *funcEmitter) pending() value.Value {
-	return fe.b.NewICmp(enum.IPredNE, fe.load(fe.fixed(abi.ExnPending, types.I32), exceptionArea), i32(0))
+	isSet := fe.b.NewICmp(enum.IPredNE, fe.load(fe.fixed(abi.ExnPending, types.I32), exceptionArea), i32(0))
+	fe.tell("test", isSet)
+	return isSet
 }
 
 func (fe *funcEmitter) setPending(flag int64) {
@@ -46,7 +50,10 @@ func (fe *funcEmitter) setPending(flag int64) {
 	fe.store(i32(flag), fe.fixed(abi.ExnPending, types.I32), exceptionArea)
 }
 
-func (fe *funcEmitter) clearFlag(*ir.Instr) { fe.setPending(0) }
+func (fe *funcEmitter) clearFlag(*ir.Instr) {
+	fe.tell("take")
+	fe.setPending(0)
+}
 
 func (fe *funcEmitter) putInFlight(instr *ir.Instr) {
 	thrown := fe.value(instr.Args[0])

@@ -192,6 +192,7 @@ func (fe *funcEmitter) checkDepth() {
 	// The frame's roots are not written yet, so the collector must not see them.
 	fe.b.NewCall(fe.runtimeFunc(image.StackOverflow, 0), fe.fn.Params[0])
 	if fe.how.returns {
+		fe.tell("propagate")
 		fe.returnZero()
 	} else {
 		fe.b.NewUnreachable()

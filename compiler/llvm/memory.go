@@ -145,8 +145,10 @@ func (fe *funcEmitter) access(instr *ir.Instr) bool {
 		load := fe.load(fe.slots[instr.Slot.Num], anyArea)
 		load.Volatile = instr.Op == ir.OpPhiC
 		fe.set(instr, load)
-	case ir.OpStore, ir.OpUpsilon:
-		fe.store(fe.value(args[0]), fe.slots[instr.Slot.Num], anyArea).Volatile = instr.Op == ir.OpUpsilon
+	case ir.OpStore:
+		fe.store(fe.value(args[0]), fe.slots[instr.Slot.Num], anyArea)
+	case ir.OpUpsilon:
+		fe.storeVolatile(fe.value(args[0]), fe.slots[instr.Slot.Num])
 	case ir.OpGlobalLoad:
 		fe.loadWord(instr, fe.fixed(fe.image.Global(instr.Field), word), globalsArea)
 	case ir.OpGlobalStore:

@@ -21,6 +21,7 @@ import (
 	"unwind/compiler/abi"
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
+	"unwind/internal/probe"
 	"unwind/internal/target"
 )
 
@@ -49,9 +50,10 @@ const EntrySymbol = "unwind.main"
 // Options say how to emit a program.
 type Options struct {
 	Target    string
-	Optimized bool // opt will run, so offer it the runtime's fast paths and alias information
-	Lines     bool // give each instruction its source position
-	OmitData  bool // the host puts the image's data in memory
+	Optimized bool       // opt will run, so offer it the runtime's fast paths and alias information
+	Lines     bool       // give each instruction its source position
+	OmitData  bool       // the host puts the image's data in memory
+	Probe     probe.Mode // on a native target, the probe that will be linked in
 }
 
 var triples = map[string]string{
@@ -208,7 +210,8 @@ func (e *emitter) newFunc(symbol string, s Signature) *ll.Func {
 
 func (e *emitter) define(f *ir.Func, symbol string) *ll.Func {
 	fn := e.newFunc(symbol, signatureOf(f))
-	if e.how.tables {
+	// A probe lists the stack with the unwinder, whatever the strategy. The runtime is built only once.
+	if e.how.tables || !e.wasm() && (e.source.Runtime || e.Probe.Watches()) {
 		fn.FuncAttrs = append(fn.FuncAttrs, enum.FuncAttrUwtable)
 	}
 	e.funcs[f] = fn

@@ -1,6 +1,9 @@
 package llvm
 
 import (
+	"maps"
+	"slices"
+
 	ll "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
@@ -9,8 +12,12 @@ import (
 	"unwind/compiler/ir"
 )
 
-// jumpBufferSize is enough for glibc's jmp_buf on both native targets.
-const jumpBufferSize = 320
+// A jump buffer has room for glibc's jmp_buf on both native targets. Then comes the buffer that was
+// armed when its function was called, so the buffers of all active handlers form a list.
+const (
+	outerBufferOffset = 312
+	jumpBufferSize    = outerBufferOffset + 8
+)
 
 // jumpState is what a native function that calls setjmp keeps in its frame.
 //
@@ -55,9 +62,14 @@ func (fe *funcEmitter) prepareJumps() {
 			work = append(work, work[0].Succs()...)
 		}
 	}
-	j.outer = fe.named(fe.b.NewAlloca(types.I8Ptr), "outer.buffer")
+	outer := fe.named(fe.loadVolatile(fe.armed()), "outer.buffer")
+	for _, index := range slices.Sorted(maps.Keys(j.buffers)) {
+		field := fe.b.NewGetElementPtr(types.I8, j.buffers[index], i32(outerBufferOffset))
+		field.Typ = types.NewPointer(types.I8Ptr)
+		j.outer = fe.named(field, "outer.field")
+		fe.storeVolatile(outer, j.outer)
+	}
 	fe.jumps = j
-	fe.storeVolatile(fe.loadVolatile(fe.armed()), j.outer)
 }
 
 func (e *emitter) armed() value.Value { return e.fixed(armedAddress, types.I8Ptr) }
@@ -70,6 +82,7 @@ func (fe *funcEmitter) loadVolatile(pointer value.Value) value.Value {
 
 func (fe *funcEmitter) storeVolatile(v, pointer value.Value) {
 	fe.store(v, pointer, anyArea).Volatile = true
+	fe.tell("store")
 }
 
 // saveStack gives the stack word a volatile home, for handlers and for slow paths. From a register,
@@ -128,6 +141,7 @@ func (fe *funcEmitter) setjmp(instr *ir.Instr) {
 		fe.b.NewBr(fe.edge(instr.Targets[0]))
 		return
 	}
+	fe.tell("setjmp")
 	first := fe.callSetjmp(fe.b, fe.jumps.buffers[instr.Index])
 	fe.rarely(fe.b.NewCondBr(first, fe.edge(instr.Targets[0]), fe.edge(instr.Targets[1])), 1)
 }

@@ -11,6 +11,7 @@ import (
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
 	"unwind/compiler/vm"
+	"unwind/internal/probe"
 )
 
 // Config says how to run a program. The exception strategy is the module's own.
@@ -29,6 +30,11 @@ type Config struct {
 
 	// TraceSteps, if set, has the VM record each step, and stop after this many.
 	TraceSteps int
+
+	// Probe, if set, links a probe into a native program. Stdout then gets the probe's records.
+	Probe probe.Mode
+	// Repeats is how many more times to run a native executable once it is built, while it is quick.
+	Repeats int
 
 	// An operation leaves the rest to its host, which knows the limits and the machine.
 
@@ -63,4 +69,9 @@ type Exit struct {
 	// does not come from standard error, where a program could write the same words.
 	Reason string
 	Trace  *vm.Trace // if Config.TraceSteps asked for one
+
+	// With a probe, the executable that ran, since the records hold its addresses. With the probe
+	// for throws, also the assembly of the program's own functions in it.
+	Executable, Assembly []byte
+	CodeSize             int // the bytes of machine code in those functions
 }

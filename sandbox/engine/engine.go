@@ -16,6 +16,7 @@ import (
 	"unwind/compiler/toolchain"
 	"unwind/compiler/vm"
 	"unwind/internal/execution"
+	"unwind/internal/probe"
 	"unwind/internal/target"
 )
 
@@ -77,9 +78,9 @@ func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
 //
 // When the context ends, the VM and native programs stop with its cause, and at the timeout with
 // context.DeadlineExceeded. So does Wasm if it is Stoppable; otherwise, kill the process.
-func Execute(ctx context.Context, m *ir.Module, c Config) (exit execution.Exit, err error) {
+func Execute(ctx context.Context, m *ir.Module, c Config) (_ execution.Exit, err error) {
 	if err := Available(c.Target); err != nil {
-		return exit, err
+		return execution.Exit{}, err
 	}
 	c.Stdout, c.Stderr = cmp.Or(c.Stdout, io.Discard), cmp.Or(c.Stderr, io.Discard)
 	ctx, stop := context.WithCancelCause(ctx)
@@ -90,19 +91,19 @@ func Execute(ctx context.Context, m *ir.Module, c Config) (exit execution.Exit, 
 	switch {
 	case c.TraceSteps > 0:
 		r.started()
-		exit.Trace, err = Trace(ctx, m, c.TraceSteps)
+		r.exit.Trace, err = Trace(ctx, m, c.TraceSteps)
 	case c.Target == VM:
-		exit.Status, err = r.onVM(ctx, m)
+		r.exit.Status, err = r.onVM(ctx, m)
 	case c.Target == Wasm:
-		exit.Status, err = r.onWasm(ctx, m)
+		r.exit.Status, err = r.onWasm(ctx, m)
 	default:
-		exit.Status, err = r.native(ctx, m)
+		r.exit.Status, err = r.native(ctx, m)
 	}
 	if err != nil && ctx.Err() != nil {
-		return exit, context.Cause(ctx)
+		return r.exit, context.Cause(ctx)
 	}
-	exit.Reason = r.passOnReason()
-	return exit, err
+	r.exit.Reason = r.passOnReason()
+	return r.exit, err
 }
 
 // run is one run on its way.
@@ -110,6 +111,7 @@ type run struct {
 	Config
 	stop   context.CancelCauseFunc
 	timer  *time.Timer
+	exit   execution.Exit
 	reason reasonBuffer // what the runtime wrote to abi.ReasonDescriptor
 }
 
@@ -161,7 +163,7 @@ func (r *run) onVM(ctx context.Context, m *ir.Module) (int, error) {
 }
 
 func (r *run) backendOptions() backend.Options {
-	return backend.Options{Target: r.Target, Opt: r.Opt, Settings: r.Settings(), NoLines: true}
+	return backend.Options{Target: r.Target, Opt: r.Opt, Settings: r.Settings(), Probe: r.Probe, NoLines: r.Probe != probe.Throws}
 }
 
 // Trace runs a module of any stage on the VM for at most so many steps, and records each.

@@ -7,10 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"time"
 
 	"unwind/compiler/backend"
 	"unwind/compiler/ir"
 	"unwind/compiler/toolchain"
+	"unwind/internal/probe"
 	"unwind/sandbox/confine"
 )
 
@@ -28,10 +30,43 @@ func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
 	if err := job.WriteExecutable(executable.Name, executable.Data); err != nil {
 		return 0, err
 	}
+	if err := r.keepForProbe(ctx, m, executable); err != nil {
+		return 0, err
+	}
 	if r.Command == nil {
 		r.Command = unconfined
 	}
-	cmd, err := r.Command(ctx, tools.Emulator(r.Target), job.Path(executable.Name))
+	r.started()
+	began := time.Now()
+	for done := 0; ; done++ {
+		status, err := r.launch(ctx, job.Path(executable.Name))
+		if err != nil || done >= r.Repeats || time.Since(began) > repeatBudget {
+			return status, err
+		}
+		r.reason.text.Reset()
+	}
+}
+
+// repeatBudget is the time after which an executable is not run again.
+const repeatBudget = 1500 * time.Millisecond
+
+// keepForProbe notes what the reader of a probe's records will need.
+func (r *run) keepForProbe(ctx context.Context, m *ir.Module, executable *backend.Artifact) error {
+	if r.Probe != "" {
+		r.exit.Executable, r.exit.CodeSize = executable.Data, executable.CodeSize
+	}
+	if r.Probe != probe.Throws {
+		return nil
+	}
+	assembly, err := backend.Assembly(ctx, m, r.backendOptions())
+	if err == nil {
+		r.exit.Assembly = assembly.Data
+	}
+	return err
+}
+
+func (r *run) launch(ctx context.Context, path string) (int, error) {
+	cmd, err := r.Command(ctx, toolchain.Find().Emulator(r.Target), path)
 	if err != nil {
 		return 0, r.launchFailed(ctx, err)
 	}
@@ -40,7 +75,6 @@ func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	r.started()
 	if err := confine.Start(cmd); err != nil {
 		heard()
 		return 0, r.launchFailed(ctx, err)

@@ -1,0 +1,24 @@
+package backend
+
+import (
+	"context"
+
+	"unwind/compiler/llvm"
+	"unwind/compiler/toolchain"
+)
+
+// probeArguments compiles the unit's probe, if it has one, and returns what the linker needs for it.
+func (u *unit) probeArguments(ctx context.Context, job *toolchain.Job) ([]string, error) {
+	if u.probe == "" {
+		return nil, nil
+	}
+	text, wrapped, err := llvm.Probe(u.target, u.eh, u.probe)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"probe.o"}
+	for _, symbol := range wrapped {
+		args = append(args, "--wrap="+symbol)
+	}
+	return args, recipe{u.variant, nil, u.llcFlags(0)}.compile(ctx, job, "probe", []byte(text), objectFile)
+}

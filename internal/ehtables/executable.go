@@ -1,0 +1,173 @@
+// Package ehtables reads what the unwinder reads in a linked executable: .eh_frame, which says how
+// to get from each frame to its caller's, and .gcc_except_table, which says where each call's
+// exception lands. The formats are DWARF's call frame information, as the Linux Standard Base
+// extends it, and the Itanium C++ ABI's language-specific data area.
+package ehtables
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"golang.org/x/arch/x86/x86asm"
+)
+
+// Executable is a static ELF file for x86-64 or AArch64.
+type Executable struct {
+	Functions []*Function // by address
+
+	machine  elf.Machine
+	sections map[string]section
+}
+
+// Function is a function's code, and its entries in the tables.
+type Function struct {
+	Symbol     string
+	Start, End uint64
+
+	entry *frameEntry // nil if .eh_frame has none
+}
+
+// Tables is what the two sections say of one function.
+type Tables struct {
+	Rows        []Row
+	Personality string     // the routine's symbol, or nothing
+	Sites       []CallSite // nil if the function has no call-site table
+	FrameBytes  int        // of its entry in .eh_frame
+	ExceptBytes int        // of its part of .gcc_except_table
+}
+
+// Read finds an executable's functions and their entries.
+func Read(data []byte) (*Executable, error) {
+	file, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	e := &Executable{machine: file.Machine, sections: map[string]section{}}
+	for _, name := range []string{".text", ".eh_frame", ".gcc_except_table"} {
+		if s := file.Section(name); s != nil {
+			contents, err := s.Data()
+			if err != nil {
+				return nil, err
+			}
+			e.sections[name] = section{s.Addr, contents}
+		}
+	}
+	symbols, err := file.Symbols()
+	if err != nil {
+		return nil, err
+	}
+	for _, symbol := range symbols {
+		if elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && symbol.Size > 0 {
+			e.Functions = append(e.Functions, &Function{Symbol: symbol.Name, Start: symbol.Value, End: symbol.Value + symbol.Size})
+		}
+	}
+	// Of several names for one function, the shortest is kept. The others are its aliases.
+	slices.SortFunc(e.Functions, func(a, b *Function) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(len(a.Symbol), len(b.Symbol)), cmp.Compare(a.Symbol, b.Symbol))
+	})
+	e.Functions = slices.CompactFunc(e.Functions, func(a, b *Function) bool { return a.Start == b.Start })
+	entries, err := readFrameEntries(e.sections[".eh_frame"])
+	for _, entry := range entries {
+		if f := e.At(entry.start); f != nil {
+			f.entry = entry
+		}
+	}
+	return e, err
+}
+
+// At returns the function that holds an address, or nil.
+func (e *Executable) At(address uint64) *Function {
+	n, exact := slices.BinarySearchFunc(e.Functions, address, func(f *Function, address uint64) int { return cmp.Compare(f.Start, address) })
+	if !exact {
+		n--
+	}
+	if n < 0 || address >= e.Functions[n].End {
+		return nil
+	}
+	return e.Functions[n]
+}
+
+// Tables decodes a function's entries. It returns nil if the unwinder knows nothing of the function.
+func (e *Executable) Tables(f *Function) (*Tables, error) {
+	if f.entry == nil {
+		return nil, nil
+	}
+	rows, err := f.entry.rows(e.RegisterName)
+	tables := &Tables{Rows: rows, FrameBytes: f.entry.size}
+	if err == nil && f.entry.callSites != 0 {
+		tables.Personality = "a personality routine"
+		if routine := e.At(f.entry.common.personality); routine != nil {
+			tables.Personality = routine.Symbol
+		}
+		tables.Sites, tables.ExceptBytes, err = readCallSites(e.sections[".gcc_except_table"].at(f.entry.callSites), f.Start)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("decoding the unwind tables of %s: %w", f.Symbol, err)
+	}
+	return tables, nil
+}
+
+// RowAt returns the row in force at an address.
+func (t *Tables) RowAt(address uint64) Row {
+	row := t.Rows[0]
+	for _, later := range t.Rows {
+		if later.Address <= address {
+			row = later
+		}
+	}
+	return row
+}
+
+// SiteAt returns the index of the call site that holds an address, or -1.
+func (t *Tables) SiteAt(address uint64) int {
+	return slices.IndexFunc(t.Sites, func(site CallSite) bool { return site.Start <= address && address < site.End })
+}
+
+// ReturnAddresses returns the address after each call in a function, in order.
+func (e *Executable) ReturnAddresses(f *Function) (addresses []uint64) {
+	code := e.sections[".text"].at(f.Start).bytes(int(f.End - f.Start))
+	for at := 0; at < len(code); {
+		size, isCall := e.instruction(code[at:])
+		at += size
+		if isCall {
+			addresses = append(addresses, f.Start+uint64(at))
+		}
+	}
+	return addresses
+}
+
+func (e *Executable) instruction(code []byte) (size int, isCall bool) {
+	if e.machine == elf.EM_X86_64 {
+		instruction, err := x86asm.Decode(code, 64)
+		return max(instruction.Len, 1), err == nil && instruction.Op == x86asm.CALL
+	}
+	if len(code) < 4 {
+		return len(code), false
+	}
+	word := binary.LittleEndian.Uint32(code)
+	const bl, blr = 0x9400_0000, 0xD63F_0000
+	return 4, word&0xFC00_0000 == bl || word&0xFFFF_FC1F == blr
+}
+
+// x86Registers are in the order of their DWARF numbers. The last stands for the return address.
+var x86Registers = []string{"rax", "rdx", "rcx", "rbx", "rsi", "rdi", "rbp", "rsp", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "rip"}
+
+// RegisterName returns the name of a register, given its DWARF number.
+func (e *Executable) RegisterName(number int) string {
+	const armStackPointer, armFirstVector = 31, 64
+	switch {
+	case e.machine == elf.EM_X86_64 && number < len(x86Registers):
+		return x86Registers[number]
+	case e.machine == elf.EM_X86_64:
+		return fmt.Sprint("xmm", number-len(x86Registers))
+	case number == armStackPointer:
+		return "sp"
+	case number >= armFirstVector:
+		return fmt.Sprint("d", number-armFirstVector)
+	}
+	return fmt.Sprint("x", number)
+}
