@@ -48,6 +48,7 @@ func newRoot() *cobra.Command {
 		runCommand(),
 		irCommand(),
 		buildCommand(),
+		unwindingCommand(),
 		checkCommand(),
 		reduceCommand(),
 		passesCommand(),

@@ -127,6 +127,9 @@ func (e *emitter) wasm() bool { return e.Target == target.Wasm }
 // Symbol returns the symbol of the program's function with the given name.
 func Symbol(name string) string { return programPrefix + escape(name) }
 
+// RuntimeSymbol returns the symbol of the runtime's function with the given name.
+func RuntimeSymbol(name string) string { return runtimePrefix + escape(name) }
+
 // FuncName is the inverse of Symbol. It reports whether the symbol is one of a program's functions.
 func FuncName(symbol string) (string, bool) {
 	escaped, ok := strings.CutPrefix(symbol, programPrefix)
