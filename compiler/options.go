@@ -12,11 +12,12 @@ import (
 // Options are the choices of one compile. An option that is empty is not given: it takes the value
 // in the header of IR text, or else the default. So the zero value asks for the defaults.
 type Options struct {
-	EH      string `json:"eh,omitempty" enum:"@strategies"`   // one of ir.Strategies
-	Finally string `json:"finally,omitempty" enum:"@finally"` // one of ir.FinallyStyles
-	Opt     int    `json:"opt"`                               // 0 or 2
-	Inject  string `json:"inject,omitempty"`                  // the name of a fault, or None
-	Skip    string `json:"skip,omitempty"`                    // optional passes with commas between them, or None
+	EH      string `json:"eh,omitempty" enum:"@strategies"`        // one of ir.Strategies
+	Finally string `json:"finally,omitempty" enum:"@finally"`      // one of ir.FinallyStyles
+	Opt     int    `json:"opt"`                                    // 0 or 2
+	Inject  string `json:"inject,omitempty"`                       // the name of a fault, or None
+	Skip    string `json:"skip,omitempty"`                         // optional passes with commas between them, or None
+	WasmEH  string `json:"wasmEH,omitempty" enum:"wrapped,direct"` // it matters only under the strategy table
 
 	// OptGiven says that an Opt of 0 is a choice, and so takes the place of an IR header's.
 	OptGiven bool `json:"optGiven,omitempty"`
@@ -36,6 +37,7 @@ func (o Options) Normalize() (Options, error) { return standard.Normalize(o) }
 func (o Options) Explicit() Options {
 	o.Inject = cmp.Or(o.Inject, None)
 	o.Skip = cmp.Or(o.Skip, None)
+	o.WasmEH = cmp.Or(o.WasmEH, ir.WasmEHWrapped)
 	o.OptGiven = true
 	return o
 }
@@ -45,6 +47,14 @@ func (o Options) Skips(pass string) bool { return slices.Contains(splitNames(o.S
 
 // Normalize is Options.Normalize for the passes of this pipeline.
 func (p *Pipeline) Normalize(o Options) (Options, error) {
+	if err := oneOf("wasm-eh", cmp.Or(o.WasmEH, ir.WasmEHWrapped), ir.WasmEHStyles()...); err != nil {
+		return o, err
+	}
+	if o.WasmEH == ir.WasmEHDirect {
+		o.EH = cmp.Or(o.EH, ir.EHTable) // the only strategy that it would change
+	} else {
+		o.WasmEH = ""
+	}
 	o.EH = cmp.Or(o.EH, ir.EHCheck)
 	o.Finally = cmp.Or(o.Finally, ir.FinallyDispatch)
 	o.OptGiven = false
@@ -140,6 +150,7 @@ func (p *Pipeline) merge(m *ir.Module, next int, given Options) (Options, error)
 	if !m.Holds(ir.ExitsRouted) {
 		options.Finally = cmp.Or(given.Finally, header.Finally)
 	}
+	options.WasmEH = cmp.Or(given.WasmEH, header.WasmEH)
 	if given.OptGiven || given.Opt != 0 {
 		options.Opt = given.Opt
 	}
@@ -170,10 +181,10 @@ func isPast(m *ir.Module, fault string) bool {
 
 func optionsOf(m *ir.Module) Options {
 	o := m.Options
-	return Options{EH: o.EH, Finally: o.Finally, Opt: o.Opt, Inject: o.Inject, Skip: o.Skip}
+	return Options{EH: o.EH, Finally: o.Finally, Opt: o.Opt, Inject: o.Inject, Skip: o.Skip, WasmEH: o.WasmEH}
 }
 
 // header returns normalised options as a module holds them.
 func (o Options) header() ir.Options {
-	return ir.Options{EH: o.EH, Finally: o.Finally, Opt: o.Opt, Inject: o.Inject, Skip: o.Skip}
+	return ir.Options{EH: o.EH, Finally: o.Finally, Opt: o.Opt, Inject: o.Inject, Skip: o.Skip, WasmEH: o.WasmEH}
 }

@@ -57,7 +57,7 @@ func Download(job *Job, request DownloadRequest) (DownloadResponse, error) {
 	}
 	product := ProductExecutable
 	if request.LLVM {
-		product = ProductOptimized
+		product = ProductExactLLVM
 	}
 	artifact, err := job.Lower(module, product, request.Target)
 	if err == nil {

@@ -40,11 +40,12 @@ type Product int
 // The products.
 const (
 	ProductRuntime    Product = iota // only the runtime that the others need, which the host keeps
-	ProductLLVM                      // LLVM IR as Unwind emits it
+	ProductLLVM                      // LLVM IR as Unwind emits it, respelt for reading, as the next two are
 	ProductOptimized                 // the LLVM IR that llc is given
 	ProductPassDumps                 // each function after each of opt's passes that changed it
 	ProductAssembly                  // without the runtime's
 	ProductExecutable                // a WASI command or a static ELF file
+	ProductExactLLVM                 // the LLVM IR that llc is given, to the byte
 )
 
 // Artifact is a product, and the commands that made it from program.ll.

@@ -15,14 +15,28 @@ type RunRequest struct {
 	Target   string `json:"target,omitempty" enum:"@engines" doc:"The default is wasm, or vm on a host without LLVM."`
 	After    string `json:"after,omitempty" doc:"Run the IR as it stands after this pass, on the VM."`
 	GCStress bool   `json:"gcStress,omitempty" doc:"Collect garbage at every allocation."`
+	Clock    string `json:"clock,omitempty" enum:"virtual,real" doc:"The default is virtual, which makes every run the same. Timers do not wait under either."`
 }
+
+// The clocks that a program can read.
+const (
+	ClockVirtual = "virtual"
+	ClockReal    = "real"
+)
+
+// Clocks returns the values of RunRequest.Clock.
+func Clocks() []string { return []string{ClockVirtual, ClockReal} }
+
+// Varies reports whether the same request may give another response.
+func (r RunRequest) Varies() bool { return r.Clock == ClockReal }
 
 // Validate implements Request.
 func (r RunRequest) Validate() error {
 	if r.After != "" && cmp.Or(r.Target, target.VM) != target.VM {
 		return errors.New("only the vm target can run the IR after a chosen pass")
 	}
-	return cmp.Or(r.Program.Validate(), CheckTarget(r.Target), checkChoice("after", r.After, compiler.StageNames()))
+	return cmp.Or(r.Program.Validate(), CheckTarget(r.Target), checkChoice("after", r.After, compiler.StageNames()),
+		checkChoice("clock", r.Clock, Clocks()))
 }
 
 // RunResponse is a program's fate and its output so far.
@@ -36,6 +50,8 @@ type RunResponse struct {
 
 	Execution string `json:"execution,omitempty" enum:"native,emulated" doc:"For x86-64 and aarch64: whether a real processor or qemu ran it."`
 	Runner    string `json:"runner,omitempty" doc:"The runner that did the job, on a server that has runners."`
+
+	VirtualClock bool `json:"virtualClock,omitempty" doc:"The program read the virtual clock, so a time in its output is not a measurement."`
 }
 
 // Run compiles and runs a program. Its output goes to the streams.
@@ -48,10 +64,11 @@ func Run(job *Job, request RunRequest) (RunResponse, error) {
 	}
 	job.Checkpoint(response)
 	exit, err := job.Run(module, Execution{
-		Target: request.Target, GCStress: request.GCStress, Stdout: job.Stdout(), Stderr: job.Stderr(),
+		Target: request.Target, GCStress: request.GCStress, RealClock: request.Clock == ClockReal,
+		Stdout: job.Stdout(), Stderr: job.Stderr(),
 	})
 	if err == nil {
-		response.ExitCode = exit.Status
+		response.ExitCode, response.VirtualClock = exit.Status, exit.ReadVirtualClock
 		response.settle(exit)
 	}
 	return response, err

@@ -113,6 +113,7 @@ var makers = map[playground.Product]maker{
 	playground.ProductPassDumps:  {backend.WarmInterface, backend.PassDumps},
 	playground.ProductAssembly:   {backend.WarmInterface, backend.Assembly},
 	playground.ProductExecutable: {backend.Warm, backend.Build},
+	playground.ProductExactLLVM:  {backend.WarmInterface, backend.OptimizedLLVM},
 }
 
 func (h *localHost) Lower(module *ir.Module, product playground.Product, target string) (*playground.Artifact, error) {
@@ -124,7 +125,8 @@ func (h *localHost) Lower(module *ir.Module, product playground.Product, target 
 		return &playground.Artifact{}, err
 	}
 	started := time.Now()
-	made, err := maker.make(h.ctx, module, backend.Options{Target: target, Opt: module.Options.Opt})
+	options := backend.Options{Target: target, Opt: module.Options.Opt, Readable: product != playground.ProductExactLLVM}
+	made, err := maker.make(h.ctx, module, options)
 	if err != nil {
 		return nil, h.outside(err)
 	}

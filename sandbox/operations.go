@@ -19,6 +19,9 @@ var (
 	View        = Define("view", playground.View).With(Repeatable)
 	ViewBackend = Define("view-backend", playground.ViewBackend).With(Repeatable | Unasked)
 	TypeAt      = Define("type", playground.TypeAt).With(Repeatable)
+	Unwinding   = Define("unwinding", playground.Unwinding).With(Repeatable)
+	Cost        = Define("cost", playground.Cost).With(Background)
+	Curves      = Define("curves", playground.Curves).With(Background)
 )
 
 // RunStreamed runs a program as the command line does. The output goes to the streams, and

@@ -25,6 +25,9 @@ func (s *Server) endpoints() []endpoint {
 		job(s, "/build", "Make a WASI command or a static ELF file", sandbox.Build.Call),
 		background(s, "/check", "Look for a compiler bug in every stage, strategy and engine", diagnose.Check),
 		background(s, "/reduce", "Shrink a program while it fails the check in the same way", diagnose.Reduce),
+		job(s, "/unwinding", "Record what the real unwinder does at each throw of a native run", sandbox.Unwinding.Call),
+		background(s, "/cost", "Time a program and count its work under each strategy", sandbox.Cost.Stream),
+		background(s, "/cost/curves", "Time a built-in program by the depth and the rarity of its throws", sandbox.Curves.Stream),
 
 		verbatim(s, "/view", "Show one stage with its source positions and graphs", sandbox.View),
 		job(s, "/view/backend", "Measure LLVM IR, LLVM's passes and each target's assembly", sandbox.ViewBackend.Call),

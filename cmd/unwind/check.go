@@ -59,6 +59,9 @@ func printFault(w io.Writer, fault *diagnose.Fault) {
 	}
 	options := fault.Options
 	flags := fmt.Sprintf("--eh %s --finally %s -O%d", options.EH, options.Finally, options.Opt)
+	if options.WasmEH != "" {
+		flags += " --wasm-eh " + options.WasmEH
+	}
 	if options.Inject != "" {
 		flags += " --inject " + options.Inject
 	}

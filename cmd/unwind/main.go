@@ -49,6 +49,7 @@ func newRoot() *cobra.Command {
 		irCommand(),
 		buildCommand(),
 		unwindingCommand(),
+		costCommand(),
 		checkCommand(),
 		reduceCommand(),
 		passesCommand(),

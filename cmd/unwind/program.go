@@ -57,6 +57,7 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	flags := cmd.Flags()
 	flags.StringVar(&options.EH, "eh", "", "how exceptions are lowered: check (default), sjlj or table")
 	flags.StringVar(&options.Finally, "finally", "", "how finally is lowered: dispatch (default) or duplicate")
+	flags.StringVar(&options.WasmEH, "wasm-eh", "", "where a try_table stands on Wasm: wrapped (default), or direct, which implies --eh table")
 	flags.IntVarP(&options.Opt, "opt", "O", 0, "LLVM's optimisation level: -O0 (default) or -O2")
 	flags.StringVar(&options.Skip, "skip", "", "leave out these optional `passes`: "+strings.Join(optionalPasses(), ","))
 	flags.StringVar(&options.Inject, "inject", "", "put this `fault` from the gallery into its pass")
@@ -64,6 +65,7 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	flags.BoolVar(&workers.Unconfined, "unconfined", false, "run native programs with your own rights")
 	addLimitFlags(flags, &workers.Limits)
 	complete(cmd, "eh", ir.Strategies()...)
+	complete(cmd, "wasm-eh", ir.WasmEHStyles()...)
 	complete(cmd, "finally", ir.FinallyStyles()...)
 	complete(cmd, "skip", optionalPasses()...)
 	complete(cmd, "opt", "0", "2")
@@ -100,6 +102,7 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 // value is the default, and so it also takes the place of an option in the header of IR text.
 func overridden(saved, flags compiler.Options, given func(flag string) bool) compiler.Options {
 	saved.EH, saved.Finally = cmp.Or(flags.EH, saved.EH), cmp.Or(flags.Finally, saved.Finally)
+	saved.WasmEH = cmp.Or(flags.WasmEH, saved.WasmEH)
 	if given("opt") {
 		saved.Opt, saved.OptGiven = flags.Opt, true
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unwind/compiler"
+	"unwind/playground"
 	"unwind/sandbox"
 )
 
@@ -24,6 +25,8 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Target, "target", "", "the engine: vm, wasm (default), x86-64 or aarch64")
 	cmd.Flags().StringVar(&request.After, "after", "", "run the IR after this `pass`, on the VM")
 	cmd.Flags().BoolVar(&request.GCStress, "gc-stress", false, "collect garbage at every allocation")
+	cmd.Flags().StringVar(&request.Clock, "clock", "", "what the program's clock shows: virtual (default) or real")
+	complete(cmd, "clock", playground.Clocks()...)
 	complete(cmd, "target", sandbox.Targets()...)
 	complete(cmd, "after", compiler.StageNames()...)
 	return programCommand(cmd, func(in invocation) error {
@@ -37,6 +40,9 @@ func runCommand() *cobra.Command {
 		}
 		if err != nil {
 			return err
+		}
+		if response.VirtualClock && request.Clock == "" && response.ExitStatus() == 0 {
+			fmt.Fprintln(cmd.ErrOrStderr(), "note: the program read the virtual clock, so its times are not measurements; --clock real gives those")
 		}
 		return exitStatus(response.ExitCode)
 	})

@@ -38,7 +38,7 @@ func unwindingCommand() *cobra.Command {
 		}
 		response, err := sandbox.Unwinding.Stream(cmd.Context(), in.pool, request, in.streams())
 		switch {
-		case err != nil || response.Throws == nil:
+		case err != nil || response.ExitStatus() != 0 && len(response.Throws) == 0:
 		case asJSON:
 			err = printJSON(cmd.OutOrStdout(), response)
 		default:

@@ -49,6 +49,8 @@ const (
 	ExnValue   = 0x1_0008 // value: the exception in flight; whoever catches it clears it
 	ExnOrigin  = 0x1_0010 // value: what was thrown at ExnLine; not a root, so only compare it
 
+	OpenIterations = 0x1_0018 // value: on Wasm, the innermost iteration that an exception must close
+
 	EngineArea  = 0x1_1000 // each engine's own, up to Args
 	Args        = 0x40_0000
 	MaxArgs     = 0x2_0000
@@ -77,7 +79,8 @@ const (
 	DescReasons     = 52 // the file descriptor that is told why the runtime ends a run
 	DescSize        = 56
 
-	DescFlagGCStress = 1
+	DescFlagGCStress  = 1
+	DescFlagRealClock = 2
 )
 
 // A text is constant UTF-16 outside the heap: an i32 length, then the code units.
@@ -121,6 +124,9 @@ const (
 	FrameResult = 24 // value: in a task, what replaces the callee's result, or a hole
 	FrameFields = 32
 )
+
+// IterationOuter is the field of an iteration that links it to the next one at OpenIterations.
+const IterationOuter = 32
 
 // Why a resume function returned: the low two bits of its frame's state.
 const (
@@ -168,3 +174,6 @@ const (
 // ReasonDescriptor is the file descriptor on which a supervisor hears why the runtime ended a run.
 // A program can write only to 1 and 2, so it cannot imitate a refusal or a limit there.
 const ReasonDescriptor = 3
+
+// NoteVirtualClock is a byte that the runtime writes there first, if the program reads the virtual clock.
+const NoteVirtualClock = 1

@@ -21,6 +21,7 @@ type Options struct {
 	Opt      int            // 0 or 2
 	NoLines  bool           // leave out source positions, which only readers need
 	Settings image.Settings // what the runtime is told about the run
+	Readable bool           // respell LLVM IR for people, as llvm.Readable does
 	Probe    probe.Mode     // on a native target, what to link in to watch the run
 
 	// Deprecated: Set Settings.GCStress.
@@ -47,10 +48,11 @@ type Artifact struct {
 // unit is a program on its way through LLVM.
 type unit struct {
 	variant
-	opt   int
-	probe probe.Mode
-	text  []byte
-	image *image.Image
+	opt      int
+	probe    probe.Mode
+	readable bool
+	text     []byte
+	image    *image.Image
 
 	skipsLoopRepair bool
 }
@@ -59,7 +61,7 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	if err := toolchain.CheckTarget(o.Target); err != nil {
 		return nil, err
 	}
-	u := &unit{variant: variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, opt: o.Opt, probe: o.Probe}
+	u := &unit{variant: variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, opt: o.Opt, probe: o.Probe, readable: o.Readable}
 	face, err := u.runtimeInterface(ctx)
 	if err != nil {
 		return nil, err
@@ -69,6 +71,7 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	}
 	text, err := llvm.Program(m, u.image, face.Library, llvm.Options{
 		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData, Probe: o.Probe,
+		RealClock: o.Settings.RealClock,
 	})
 	u.text, u.skipsLoopRepair = []byte(text), err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
 	return u, err
@@ -80,7 +83,15 @@ func LLVM(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Artifact{Name: "program.ll", Data: u.text}, nil
+	return &Artifact{Name: "program.ll", Data: u.shown(u.text)}, nil
+}
+
+// shown returns LLVM IR as the caller asked for it.
+func (u *unit) shown(text []byte) []byte {
+	if !u.readable {
+		return text
+	}
+	return []byte(llvm.Readable(string(text), u.image))
 }
 
 // produce emits a program, has tools turn it into the named file, and returns that.
@@ -112,8 +123,14 @@ func OptimizedLLVM(ctx context.Context, m *ir.Module, o Options) (*Artifact, err
 	}
 	const name = "program.opt.ll"
 	return produce(ctx, m, o, name, func(u *unit, job *toolchain.Job) error {
-		_, err := u.optimize(ctx, job, "-S", "-o", name)
-		return err
+		if _, err := u.optimize(ctx, job, "-S", "-o", name); err != nil {
+			return err
+		}
+		text, err := job.Read(name)
+		if err != nil {
+			return err
+		}
+		return job.Write(name, u.shown(text))
 	})
 }
 

@@ -48,6 +48,7 @@ func PassDumps(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) 
 		}
 		var err error
 		dumps, err = u.optimize(ctx, job, append(dumpFlags(), "@functions")...)
+		dumps = u.shown(dumps)
 		return err
 	})
 	return &Artifact{Name: "passes.txt", Data: dumps}, err

@@ -70,6 +70,7 @@ var intrinsics = map[string]intrinsic{
 	"keep":          takes(ir.OpKeep, ir.Void, ir.Value),
 	"hostWrite":     takes(ir.OpHostWrite, ir.Void, ir.I32, ir.Ptr, ir.I32),
 	"hostGrow":      takes(ir.OpHostGrow, ir.I1, ir.Ptr),
+	"hostClock":     takes(ir.OpHostClock, ir.F64),
 	"hostExit":      takes(ir.OpHostExit, ir.Void, ir.I32),
 	"rethrow":       takes(ir.OpThrow, ir.Void, ir.Value),
 	"unreachable":   takes(ir.OpUnreachable, ir.Void),

@@ -1,6 +1,8 @@
 package image
 
 import (
+	"time"
+
 	"unwind/compiler/abi"
 	"unwind/compiler/ir"
 )
@@ -93,3 +95,6 @@ type Segment struct {
 	Address uint32
 	Data    []byte
 }
+
+// Now is what host.clock gives on an engine in this process.
+func Now() float64 { return float64(time.Now().UnixNano()) / float64(time.Millisecond) }

@@ -20,7 +20,18 @@ import (
 type Settings struct {
 	GCStress    bool
 	MemoryLimit int64 // bytes of heap; 0 means DefaultMemoryLimit
+	RealClock   bool  // the program's clock moves as the host's does
 	Supervised  bool  // the runtime gives its reasons on abi.ReasonDescriptor, and not on standard error
+}
+
+func (s Settings) flags() (flags uint32) {
+	if s.GCStress {
+		flags |= abi.DescFlagGCStress
+	}
+	if s.RealClock {
+		flags |= abi.DescFlagRealClock
+	}
+	return flags
 }
 
 // Image is the data of one module.
@@ -80,9 +91,7 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 		im.Reasons = abi.ReasonDescriptor
 	}
 	im.describe(abi.DescReasons, im.Reasons)
-	if settings.GCStress {
-		im.describe(abi.DescFlags, abi.DescFlagGCStress)
-	}
+	im.describe(abi.DescFlags, settings.flags())
 	if im.End > limit {
 		return nil, &LimitError{fmt.Sprintf("its data take %d bytes, and the limit is %d", im.End-im.Base, limit-im.Base)}
 	}
@@ -196,3 +205,22 @@ func (im *Image) String(text string) uint32 { return im.strings[text] }
 
 // Info returns the address of a function's info.
 func (im *Image) Info(f *ir.Func) uint32 { return im.infos[f] }
+
+// Slot is the word of a global or of a string constant.
+type Slot struct {
+	Address  uint32
+	Name     string // of the global, or the string itself
+	IsString bool
+}
+
+// Slots returns them all, by address.
+func (im *Image) Slots() (slots []Slot) {
+	for field, address := range im.globals {
+		slots = append(slots, Slot{Address: address, Name: field.Name})
+	}
+	for text, address := range im.strings {
+		slots = append(slots, Slot{Address: address, Name: text, IsString: true})
+	}
+	slices.SortFunc(slots, func(a, b Slot) int { return cmp.Compare(a.Address, b.Address) })
+	return slots
+}

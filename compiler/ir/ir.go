@@ -52,8 +52,21 @@ type Options struct {
 	Finally string
 	Opt     int
 	Inject  string
+	WasmEH  string // WasmEHDirect, or empty for WasmEHWrapped
 	Skip    string // the optional passes that are left out, with commas between them
 }
+
+// Where a try_table stands on Wasm under the strategy table: in a wrapper, or in the function itself.
+const (
+	WasmEHWrapped = "wrapped"
+	WasmEHDirect  = "direct"
+)
+
+// WasmEHStyles returns those two, the default first.
+func WasmEHStyles() []string { return []string{WasmEHWrapped, WasmEHDirect} }
+
+// HasDirectWasmExceptions reports whether a module's functions hold their own try_tables on Wasm.
+func (o Options) HasDirectWasmExceptions() bool { return o.EH == EHTable && o.WasmEH == WasmEHDirect }
 
 // The exception strategies.
 const (

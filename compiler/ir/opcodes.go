@@ -277,6 +277,7 @@ const (
 	OpHostWrite
 	OpHostExit
 	OpHostGrow
+	OpHostClock
 
 	// NumOps is one more than the last opcode.
 	NumOps

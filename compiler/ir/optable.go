@@ -496,5 +496,7 @@ var opGroups = []opGroup{
 			"Ends the run with a status."},
 		{OpHostGrow, "host.grow", "i32 -> i1", 0, 0, "",
 			"Makes memory usable up to an address, if it can."},
+		{OpHostClock, "host.clock", "-> f64", 0, 0, "",
+			"The real time, in milliseconds since 1970."},
 	}},
 }

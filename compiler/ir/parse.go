@@ -167,8 +167,8 @@ func (p *parser) parseOptions() {
 	options := &p.module.Options
 	for p.rest != "" {
 		name := p.peek()
-		if p.oneOf([]string{"eh", "finally", "opt", "inject", "skip"}) < 0 {
-			p.fail("expected eh, finally, opt, inject or skip")
+		if p.oneOf([]string{"eh", "finally", "opt", "inject", "skip", "wasm"}) < 0 {
+			p.fail("expected eh, finally, opt, inject, skip or wasm")
 		}
 		p.expect("=")
 		switch name {
@@ -180,6 +180,8 @@ func (p *parser) parseOptions() {
 			options.Opt = p.count(maxIndex)
 		case "inject":
 			options.Inject = p.token()
+		case "wasm":
+			options.WasmEH = p.token()
 		case "skip":
 			options.Skip = p.passList()
 		}

@@ -69,6 +69,9 @@ func Lines(m *Module) []Line {
 	if m.Options.Skip != "" {
 		options += " skip=" + m.Options.Skip
 	}
+	if m.Options.WasmEH != "" {
+		options += " wasm=" + m.Options.WasmEH
+	}
 	lines := []Line{
 		{Text: fmt.Sprintf("%s %d", magic, FormatVersion)},
 		{Text: "source " + strconv.Quote(m.Filename)},

@@ -277,7 +277,7 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	tried.NewBr(done)
 	fe.moveTo(slow)
 	fe.writeRoots()
-	stack := fe.b.NewOr(fe.loadVolatile(fe.stackHome), word(fe.line(instr)))
+	stack := fe.withLine(fe.savedStack(), instr)
 	slowly := fe.callInPlace(instr, fe.slowFunc(name), append([]value.Value{stack}, fe.valuesOf(operands)...))
 	join := func(fast, slow value.Value) value.Value {
 		return done.NewPhi(ll.NewIncoming(fast, tried), ll.NewIncoming(slow, fe.b))

@@ -40,6 +40,11 @@ type funcEmitter struct {
 	roots     lateRoots
 	threw     value.Value // after a split call under check, what the next test of the flag gives
 
+	frame        value.Value // at -O0, the start of the function's part of the shadow stack
+	lastLine     lineIn
+	lastLineWord value.Value
+	funclet      *ll.InstCleanupPad // with direct Wasm exceptions, the cleanup that is being emitted
+
 	scope     *metadata.DISubprogram
 	unlocated []*ll.Block
 	located   int // the instructions of unlocated[0] that have a position
@@ -101,6 +106,11 @@ func (fe *funcEmitter) unique(name string) string {
 	if name = escape(name); name == "" || name[0] >= '0' && name[0] <= '9' {
 		name = "v" + name
 	}
+	return fe.numbered(name)
+}
+
+// numbered returns a name as it is, or with a number if it has been taken.
+func (fe *funcEmitter) numbered(name string) string {
 	for candidate := name; ; candidate = fmt.Sprintf("%s.%d", name, fe.names[name]) {
 		if fe.names[candidate] == 0 {
 			fe.names[candidate] = 1
@@ -119,6 +129,14 @@ type nameable interface {
 func (fe *funcEmitter) named(v value.Value, name string) value.Value {
 	if n, ok := v.(nameable); ok && n.IsUnnamed() && name != "" {
 		n.SetName(fe.unique(name))
+	}
+	return v
+}
+
+// kept names a value that is only bookkeeping, so that a listing can fold it. See IsBookkeeping.
+func (fe *funcEmitter) kept(v value.Value, name string) value.Value {
+	if n, ok := v.(nameable); ok && n.IsUnnamed() {
+		n.SetName(fe.numbered(name))
 	}
 	return v
 }
@@ -153,15 +171,16 @@ func (fe *funcEmitter) prologue() {
 
 	fe.stack = params[0]
 	if size := image.Weight(f, f.Roots)<<image.DepthShift + uint64(8*f.Roots); size > 0 {
-		fe.stack = fe.named(fe.b.NewAdd(params[0], i64(int64(size))), "stack")
+		fe.stack = fe.kept(fe.b.NewAdd(params[0], i64(int64(size))), "depth-added")
 	}
 	if f.ChecksDepth() {
 		fe.checkDepth()
 	}
 	if !fe.source.Runtime {
-		fe.stack = fe.named(fe.b.NewAnd(fe.stack, i64(^(image.MaxLine<<image.LineShift))), "stack.out")
+		fe.stack = fe.kept(fe.b.NewAnd(fe.stack, word(withoutLine)), "stack-word")
 	}
 	fe.saveStack()
+	fe.findFrame()
 
 	for n, param := range f.Params {
 		if f.Is(ir.Direct) {
@@ -186,8 +205,9 @@ func (fe *funcEmitter) prologue() {
 }
 
 func (fe *funcEmitter) checkDepth() {
-	tooDeep, body := fe.newBlock("too.deep"), fe.newBlock("body")
-	fe.rarely(fe.b.NewCondBr(fe.b.NewICmp(enum.IPredUGE, fe.stack, word(image.TooDeep)), tooDeep, body), 0)
+	tooDeep, body := fe.newBlock(TooDeepBlock), fe.newBlock("body")
+	isOver := fe.kept(fe.b.NewICmp(enum.IPredUGE, fe.stack, word(image.TooDeep)), "depth-over")
+	fe.rarely(fe.b.NewCondBr(isOver, tooDeep, body), 0)
 	fe.moveTo(tooDeep)
 	// The frame's roots are not written yet, so the collector must not see them.
 	fe.b.NewCall(fe.runtimeFunc(image.StackOverflow, 0), fe.fn.Params[0])
@@ -300,7 +320,23 @@ func (fe *funcEmitter) stackFor(instr *ir.Instr) value.Value {
 	if fe.source.Runtime {
 		return fe.stackWord()
 	}
-	return fe.b.NewOr(fe.stackWord(), word(fe.line(instr)))
+	// The calls of one line in one block share their word.
+	if at := (lineIn{fe.b, fe.line(instr)}); fe.lastLine != at {
+		fe.lastLine, fe.lastLineWord = at, fe.withLine(fe.stackWord(), instr)
+	}
+	return fe.lastLineWord
+}
+
+type lineIn struct {
+	block *ll.Block
+	line  uint64
+}
+
+// withoutLine masks the line out of a stack word.
+const withoutLine = ^uint64(image.MaxLine << image.LineShift)
+
+func (fe *funcEmitter) withLine(stack value.Value, instr *ir.Instr) value.Value {
+	return fe.kept(fe.b.NewOr(stack, word(fe.line(instr))), fmt.Sprint("line-", fe.line(instr)>>image.LineShift))
 }
 
 func (fe *funcEmitter) currentLine(instr *ir.Instr) value.Value {

@@ -43,7 +43,7 @@ func (fe *funcEmitter) pointer(base, offset value.Value, to types.Type) value.Va
 	if known, ok := base.(*constant.Int); ok && offsetIsKnown {
 		return fe.fixed(uint32(known.X.Int64()+knownOffset.X.Int64()), to)
 	}
-	if base.Type() == types.I64 {
+	if base.Type().Equal(types.I64) {
 		base = fe.b.NewTrunc(base, types.I32)
 	}
 	if offsetIsKnown && knownOffset.X.Sign() == 0 {
@@ -194,6 +194,8 @@ func (fe *funcEmitter) access(instr *ir.Instr) bool {
 	case ir.OpHostWrite:
 		write := []value.Value{fe.value(args[0]), fe.bytes(args[1]), fe.value(args[2])}
 		fe.callExternal(fe.b, "unwind.write", types.Void, write, enum.FuncAttrNoUnwind)
+	case ir.OpHostClock:
+		fe.set(instr, fe.b.NewCall(fe.clock()))
 	case ir.OpHostGrow:
 		fe.set(instr, fe.callExternal(fe.b, "unwind.grow", types.I1, fe.valuesOf(args), enum.FuncAttrNoUnwind))
 	default:

@@ -54,6 +54,7 @@ type Options struct {
 	Lines     bool       // give each instruction its source position
 	OmitData  bool       // the host puts the image's data in memory
 	Probe     probe.Mode // on a native target, the probe that will be linked in
+	RealClock bool       // the run may read the real time
 }
 
 var triples = map[string]string{
@@ -93,6 +94,9 @@ func newEmitter(m *ir.Module, im *image.Image, library *Library, options Options
 		funcs: map[*ir.Func]*ll.Func{}, declared: map[string]*ll.Func{}, wrappers: map[string]*ll.Func{},
 		used: map[string]bool{}, how: mechanismOf(options.Target, m.Options.EH),
 	}
+	if e.wasm() && m.Options.HasDirectWasmExceptions() {
+		e.how = directWasm
+	}
 	e.module.SourceFilename, e.module.TargetTriple = m.Filename, triples[options.Target]
 	e.annotate()
 	return e, nil
@@ -113,6 +117,7 @@ func Program(m *ir.Module, im *image.Image, library *Library, options Options) (
 	}
 	e.entry()
 	e.defineHop()
+	e.defineClock()
 	return e.text(), e.err
 }
 

@@ -1,8 +1,10 @@
 package llvm
 
 import (
+	"fmt"
 	"math/bits"
 
+	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
@@ -28,7 +30,7 @@ func (fe *funcEmitter) prepareRoots() {
 	}
 	late := &fe.roots
 	for range fe.f.Roots {
-		late.words = append(late.words, fe.named(fe.b.NewAlloca(types.I64), "root"))
+		late.words = append(late.words, fe.kept(fe.b.NewAlloca(types.I64), "root-late"))
 	}
 	late.atStart = make([]wordSet, fe.f.NumBlocks)
 	order := fe.f.ReversePostorder()
@@ -72,15 +74,48 @@ func (fe *funcEmitter) writeRoots() {
 	}
 	for rest := fe.roots.unsaved; rest != 0; rest &= rest - 1 {
 		index := bits.TrailingZeros32(rest)
-		fe.store(fe.b.NewLoad(types.I64, fe.roots.words[index]), fe.root(index), rootsArea)
+		fe.store(fe.kept(fe.b.NewLoad(types.I64, fe.roots.words[index]), "root-value"), fe.root(index), rootsArea)
 	}
+}
+
+// findFrame computes the frame's address once. At -O2 that is left to opt, which can put it off
+// until a slow path needs it.
+func (fe *funcEmitter) findFrame() {
+	if fe.f.Roots > 0 && !fe.Optimized {
+		fe.frame = fe.frameFrom(fe.fn.Params[0], 0)
+	}
+}
+
+// frameFrom returns the address that lies so many bytes below a stack word's. On Wasm it stays an
+// integer, to which an offset can be added in a way that folds into the access.
+func (fe *funcEmitter) frameFrom(stack value.Value, below int) value.Value {
+	frame := fe.kept(fe.b.NewTrunc(stack, types.I32), "roots-low")
+	if below > 0 {
+		frame = fe.kept(fe.b.NewSub(frame, i32(int64(below))), "roots-low")
+	}
+	if fe.wasm() {
+		return frame
+	}
+	return fe.kept(fe.b.NewIntToPtr(fe.kept(fe.widen(frame), "roots-wide"), types.NewPointer(types.I64)), "roots-start")
 }
 
 func (fe *funcEmitter) root(index int) value.Value {
 	// The frame starts where the caller's ends. After a longjmp, only the function's own word is at hand.
-	if !fe.jumps.afterAJump[fe.current] {
-		return fe.pointer(fe.fn.Params[0], i32(int64(8*index)), types.I64)
+	frame, name := fe.frame, fmt.Sprint("root-", index)
+	if fe.jumps.afterAJump[fe.current] {
+		frame = fe.frameFrom(fe.stackWord(), 8*fe.f.Roots)
+	} else if frame == nil {
+		frame = fe.frameFrom(fe.fn.Params[0], 0)
 	}
-	frame := fe.b.NewSub(fe.b.NewTrunc(fe.stackWord(), types.I32), i32(int64(8*fe.f.Roots)))
-	return fe.pointer(frame, i32(int64(8*index)), types.I64)
+	switch {
+	case fe.wasm() && index > 0:
+		sum := fe.b.NewAdd(frame, i32(int64(8*index)))
+		sum.OverflowFlags = []enum.OverflowFlag{enum.OverflowFlagNUW}
+		return fe.kept(fe.b.NewIntToPtr(fe.kept(sum, "root-address"), types.NewPointer(types.I64)), name)
+	case fe.wasm():
+		return fe.kept(fe.b.NewIntToPtr(frame, types.NewPointer(types.I64)), name)
+	case index > 0:
+		return fe.kept(fe.b.NewGetElementPtr(types.I64, frame, i64(int64(index))), name)
+	}
+	return frame
 }

@@ -97,7 +97,7 @@ func mustInline(call *ir.Instr) bool {
 
 // entryPoints returns the names of the runtime's functions that programs call.
 func entryPoints() []string {
-	names := []string{image.Start, image.StackOverflow}
+	names := []string{image.Start, image.StackOverflow, closeAbandoned}
 	for op := range ir.NumOps {
 		if name := op.Info().Runtime; name != "" {
 			names = append(names, name)

@@ -93,15 +93,19 @@ func (fe *funcEmitter) saveStack() {
 		needed = needed || fe.isSplit(instr)
 	}
 	if needed {
-		fe.stackHome = fe.local(types.I64, "stack.home")
+		fe.stackHome = fe.kept(fe.local(types.I64, ""), "stack-home")
 		fe.storeVolatile(fe.stack, fe.stackHome)
 	}
+}
+
+func (fe *funcEmitter) savedStack() value.Value {
+	return fe.kept(fe.loadVolatile(fe.stackHome), "stack-saved")
 }
 
 // stackWord returns the function's own stack word.
 func (fe *funcEmitter) stackWord() value.Value {
 	if fe.jumps.afterAJump[fe.current] {
-		return fe.loadVolatile(fe.stackHome)
+		return fe.savedStack()
 	}
 	return fe.stack
 }

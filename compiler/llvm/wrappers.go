@@ -2,7 +2,6 @@ package llvm
 
 import (
 	ll "github.com/llir/llvm/ir"
-	"github.com/llir/llvm/ir/constant"
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
@@ -59,6 +58,9 @@ func TableEntries(m *ir.Module) int {
 
 // callWrapped calls a function or a code pointer through its wrapper, and tests the flag.
 func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value, handler *ir.Block) value.Value {
+	if iterations := onlyCloses(handler); iterations != nil && !fe.source.Runtime {
+		return fe.callListingIterations(callee, args, iterations)
+	}
 	name := "try.code"
 	direct, isDirect := callee.(*ll.Func)
 	if isDirect {
@@ -119,15 +121,17 @@ func (e *emitter) wrapper(name string, result types.Type, paramTypes []types.Typ
 		callee, args = args[len(args)-1], args[:len(args)-1]
 	}
 	args[0] = after.NewAdd(args[0], i64(WasmHandlerDepth<<image.DepthShift))
+	outerIteration := before.NewLoad(types.I64, e.openIterations())
 	e.callExternal(before, hopSymbol, types.Void, []value.Value{inner},
 		ll.AttrPair{Key: "wasm-import-module", Value: HopModule}, ll.AttrPair{Key: "wasm-import-name", Value: HopImport})
 
+	done := e.closeAbandonedSince(before, outerIteration)
 	returned, normal, caught := e.how.catch(e, inner, callee, args)
 	if result == types.Void {
-		before.NewRet(nil)
+		done.NewRet(nil)
 	} else {
 		normal.NewStore(returned, e.fixed(hopWords, result))
-		before.NewRet(before.NewLoad(result, e.fixed(hopWords, result)))
+		done.NewRet(done.NewLoad(result, e.fixed(hopWords, result)))
 	}
 	normal.NewRet(nil)
 	caught.NewStore(i32(1), e.fixed(abi.ExnPending, types.I32))
@@ -148,14 +152,11 @@ func (e *emitter) defineHop() {
 }
 
 func (e *emitter) catchWithTable(fn *ll.Func, callee value.Value, args []value.Value) (returned value.Value, normal, caught *ll.Block) {
-	// LLVM picks Wasm's exception model by this name. Nothing calls it, since the pad takes all.
-	fn.Personality = e.external("__gxx_wasm_personality_v0", types.I32, nil)
+	fn.Personality = e.wasmPersonality()
 	normal, dispatch, handler, caught := fn.NewBlock("normal"), fn.NewBlock("dispatch"), fn.NewBlock("handler"), fn.NewBlock("caught")
 	invoke := fn.Blocks[0].NewInvoke(callee, args, normal, dispatch)
 	invoke.FuncAttrs = []ll.FuncAttribute{enum.FuncAttrNoInline}
-	pad := handler.NewCatchPad(dispatch.NewCatchSwitch(constant.None, []*ll.Block{handler}, nil), constant.NewNull(types.I8Ptr))
-	e.callExternal(handler, "llvm.wasm.get.exception", types.I8Ptr, []value.Value{pad})
-	handler.NewCatchRet(pad, caught)
+	e.catchEverything(dispatch, handler, caught)
 	return invoke, normal, caught
 }
 

@@ -7,12 +7,16 @@ declare const TAG_SYMBOL: i32;
 declare const TAG_OBJECT: i32;
 /** a cell that programs never see, such as an environment */
 declare const TAG_CELL: i32;
+/** i32: an exception is in flight (strategy check) */
+declare const EXN_PENDING: i32;
 /** i32: the source line of the last throw that was not a rethrow */
 declare const EXN_LINE: i32;
 /** value: the exception in flight; whoever catches it clears it */
 declare const EXN_VALUE: i32;
 /** value: what was thrown at ExnLine; not a root, so only compare it */
 declare const EXN_ORIGIN: i32;
+/** value: on Wasm, the innermost iteration that an exception must close */
+declare const OPEN_ITERATIONS: i32;
 declare const ARGS: i32;
 declare const MAX_ARGS: i32;
 /** grows up, to RuntimeData */
@@ -44,6 +48,7 @@ declare const DESC_MEMORY_LIMIT: i32;
 /** the file descriptor that is told why the runtime ends a run */
 declare const DESC_REASONS: i32;
 declare const DESC_FLAG_GC_STRESS: i32;
+declare const DESC_FLAG_REAL_CLOCK: i32;
 declare const TEXT_LENGTH: i32;
 declare const TEXT_UNITS: i32;
 declare const CACHE_SIZE: i32;
@@ -74,6 +79,7 @@ declare const FRAME_PARENT: i32;
 /** value: in a task, what replaces the callee's result, or a hole */
 declare const FRAME_RESULT: i32;
 declare const FRAME_FIELDS: i32;
+declare const ITERATION_OUTER: i32;
 declare const SUSPEND_DONE: i32;
 declare const SUSPEND_YIELD: i32;
 /** also a task's suspension */
@@ -98,3 +104,5 @@ declare const QUEUE_TIMERS: i32;
 declare const QUEUE_IMMEDIATES: i32;
 declare const EXIT_REFUSED: i32;
 declare const EXIT_LIMIT: i32;
+declare const REASON_DESCRIPTOR: i32;
+declare const NOTE_VIRTUAL_CLOCK: i32;

@@ -84,6 +84,8 @@ declare function hostWrite(fd: i32, bytes: ptr, length: i32): void;
 declare function hostExit(status: i32): never;
 /** Makes memory up to `end` usable, or reports that it cannot. New memory is zero. */
 declare function hostGrow(end: ptr): boolean;
+/** The real time, in milliseconds since 1970. */
+declare function hostClock(): f64;
 
 /** The contents of a file beside the runtime's source, as a string constant. */
 declare function embed(name: string): string;

@@ -45,7 +45,7 @@ func TestEveryFileIsListedAndEveryDeclarationIsUsed(t *testing.T) {
 	for _, word := range regexp.MustCompile(`\w+`).FindAllString(all, -1) {
 		mentions[word]++
 	}
-	entryPoints := []string{"boot", "seal", "start", "describeValue", "hasSurvived", "frameOfGenerator", "listQueues"}
+	entryPoints := []string{"boot", "seal", "start", "describeValue", "hasSurvived", "frameOfGenerator", "listQueues", "closeAbandonedIterations"}
 	operation := regexp.MustCompile(`^op[A-Z]`)
 	for _, match := range regexp.MustCompile(`(?m)^(?:function|const|let) (\w+)`).FindAllStringSubmatch(all, -1) {
 		if name := match[1]; mentions[name] == 1 && !operation.MatchString(name) && !slices.Contains(entryPoints, name) {

@@ -90,6 +90,7 @@ const (
 	opParam // word imm of the argument buffer, or undefined unless it is below x
 	opCatch // takes the exception in flight
 	opGrow
+	opClock
 	opCall     // function b, whose frame starts at register c, with imm added to the stack word
 	opCallCode // the same, with the code id in register b
 

@@ -216,6 +216,8 @@ func (t *translator) bookkeep(instr *ir.Instr) bool {
 		t.emit(opStore64, zeroReg, wordReg, root)
 	case ir.OpStackTop:
 		t.emit(opAdd32, result, wordReg, constant(0))
+	case ir.OpHostClock:
+		t.emit(opClock, result, 0, constant(0))
 	case ir.OpLine:
 		t.move(result, t.currentLine())
 	case ir.OpCatch, ir.OpExnTake, ir.OpLandingPad, ir.OpLanded:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"unwind/compiler/abi"
+	"unwind/compiler/image"
 )
 
 // uncommon runs the instruction at m.pc, which is one of those that interpret leaves out.
@@ -42,6 +43,8 @@ func (m *machine) uncommon() error {
 		return m.bulk(pc, r, *r.at(pc.a), x, y)
 	case opGrow:
 		*r.at(pc.a) = bit(m.grow(y))
+	case opClock:
+		*r.at(pc.a) = math.Float64bits(image.Now())
 	case opTooDeep:
 		if m.observer.OnOverflow != nil {
 			m.observer.OnOverflow()

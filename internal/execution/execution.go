@@ -18,6 +18,7 @@ import (
 type Config struct {
 	Target         string
 	GCStress       bool
+	RealClock      bool
 	Stdout, Stderr io.Writer // get output as it is made; nil discards
 
 	// Timeout, if set, ends a run at its time limit and leaves the host alive. Wasm ignores it,
@@ -59,7 +60,7 @@ type Config struct {
 
 // Settings returns the part of the configuration that the runtime reads from the program's data.
 func (c Config) Settings() image.Settings {
-	return image.Settings{GCStress: c.GCStress, MemoryLimit: c.MemoryLimit, Supervised: true}
+	return image.Settings{GCStress: c.GCStress, RealClock: c.RealClock, MemoryLimit: c.MemoryLimit, Supervised: true}
 }
 
 // Exit is how a run ended.
@@ -67,8 +68,9 @@ type Exit struct {
 	Status int
 	// Reason is set if the runtime ended the run, at a missing built-in or at the memory limit. It
 	// does not come from standard error, where a program could write the same words.
-	Reason string
-	Trace  *vm.Trace // if Config.TraceSteps asked for one
+	Reason           string
+	ReadVirtualClock bool      // so any time that the program printed is not a measurement
+	Trace            *vm.Trace // if Config.TraceSteps asked for one
 
 	// With a probe, the executable that ran, since the records hold its addresses. With the probe
 	// for throws, also the assembly of the program's own functions in it.

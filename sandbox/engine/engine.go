@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"unwind/compiler/abi"
 	"unwind/compiler/backend"
 	"unwind/compiler/ir"
 	"unwind/compiler/toolchain"
@@ -135,7 +136,8 @@ func (r *run) disarm() {
 // passOnReason returns why the runtime ended the run, if it did. The words also go to standard
 // error, where a program that runs outside Unwind writes them itself.
 func (r *run) passOnReason() string {
-	line := r.reason.text.String()
+	line, noted := strings.CutPrefix(r.reason.text.String(), string(rune(abi.NoteVirtualClock)))
+	r.exit.ReadVirtualClock = noted
 	if line != "" {
 		fmt.Fprint(r.Stderr, line)
 	}

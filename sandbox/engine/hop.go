@@ -6,6 +6,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
+	"unwind/compiler/image"
 	"unwind/compiler/llvm"
 )
 
@@ -35,8 +36,10 @@ func withStacks(ctx context.Context, runtime api.Module) context.Context {
 
 func provideHop(ctx context.Context, r wazero.Runtime) error {
 	hop := api.GoFunc(func(ctx context.Context, args []uint64) { ctx.Value(stacksKey{}).(*stacks).hop(ctx, args) })
-	_, err := r.NewHostModuleBuilder(llvm.HopModule).NewFunctionBuilder().
-		WithGoFunction(hop, []api.ValueType{api.ValueTypeI32}, nil).Export(llvm.HopImport).Instantiate(ctx)
+	module := r.NewHostModuleBuilder(llvm.HopModule)
+	module.NewFunctionBuilder().WithGoFunction(hop, []api.ValueType{api.ValueTypeI32}, nil).Export(llvm.HopImport)
+	module.NewFunctionBuilder().WithFunc(image.Now).Export(llvm.ClockImport)
+	_, err := module.Instantiate(ctx)
 	return err
 }
 

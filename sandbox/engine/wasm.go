@@ -20,12 +20,8 @@ import (
 
 const wasmPageSize = 1 << 16
 
-func newWazero(ctx context.Context, cache wazero.CompilationCache) (wazero.Runtime, error) {
-	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).
-		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
-	if cache != nil {
-		config = config.WithCompilationCache(cache)
-	}
+func newWazero(ctx context.Context, config wazero.RuntimeConfig) (wazero.Runtime, error) {
+	config = config.WithDebugInfoEnabled(false).WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
 	host := wazero.NewRuntimeWithConfig(ctx, config)
 	if err := provideWASI(ctx, host); err != nil {
 		return nil, err
@@ -46,7 +42,7 @@ func (r *run) onWasm(ctx context.Context, m *ir.Module) (int, error) {
 	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
 		return linearMemory{memory}
 	}))
-	if r.SelfContained || !backend.CanSplit(m) {
+	if r.SelfContained || m.Options.HasDirectWasmExceptions() || !backend.CanSplit(m) {
 		return r.selfContained(ctx, m)
 	}
 	return r.split(ctx, m)
@@ -67,7 +63,11 @@ func (r *run) selfContained(ctx context.Context, m *ir.Module) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	host, err := newWazero(ctx, nil)
+	config := wazero.NewRuntimeConfig()
+	if m.Options.HasDirectWasmExceptions() {
+		config = wazero.NewRuntimeConfigInterpreter() // wazero's compiler gets a try_table in a larger function wrong.
+	}
+	host, err := newWazero(ctx, config)
 	if err != nil {
 		return 0, err
 	}

@@ -51,7 +51,7 @@ func compiledRuntime(ctx context.Context, eh string) (*wasmHost, error) {
 	if host.filesDir, err = onlyEntry(host.root); err != nil {
 		return nil, err
 	}
-	if host.wazero, err = newWazero(ctx, cache); err != nil {
+	if host.wazero, err = newWazero(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache)); err != nil {
 		return nil, err
 	}
 	return host, host.loadRuntime(ctx, module)

@@ -4,6 +4,7 @@ target triple = "{{.Triple}}"
 
 declare ptr @mmap(ptr, i64, i32, i32, i32, i64)
 declare i64 @write(i32, ptr, i64)
+declare i32 @clock_gettime(i32, ptr)
 declare ptr @__errno_location()
 declare void @_exit(i32) noreturn
 declare void @unwind.main()
@@ -47,6 +48,20 @@ define void @unwind.prepare(i32 %end) nounwind {
 define i1 @unwind.grow(i32 %end) nounwind {
   %fits = icmp ule i32 %end, {{.MemoryEnd}}
   ret i1 %fits
+}
+
+define double @unwind.clock() nounwind {
+  %time = alloca { i64, i64 }
+  call i32 @clock_gettime(i32 0, ptr %time) ; CLOCK_REALTIME
+  %both = load { i64, i64 }, ptr %time
+  %seconds = extractvalue { i64, i64 } %both, 0
+  %nanoseconds = extractvalue { i64, i64 } %both, 1
+  %whole = mul i64 %seconds, 1000
+  %whole.ms = sitofp i64 %whole to double
+  %fraction = sitofp i64 %nanoseconds to double
+  %fraction.ms = fdiv double %fraction, 1.0e6
+  %now = fadd double %whole.ms, %fraction.ms
+  ret double %now
 }
 
 define void @unwind.exit(i32 %status) noreturn nounwind {

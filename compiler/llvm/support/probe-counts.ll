@@ -1,6 +1,7 @@
 
 ; Counts of what the program's own functions do, and of their frames.
 
+declare void @__real_unwind.exit(i32) noreturn
 declare i32 @_Unwind_Backtrace(ptr, ptr)
 declare i64 @_Unwind_GetIP(ptr)
 declare i64 @_Unwind_GetCFA(ptr)

@@ -1,6 +1,7 @@
 
 ; The time from when the runtime's snapshot is in place to the program's exit.
 
+declare void @__real_unwind.exit(i32) noreturn
 declare void @__real_unwind.prepare(i32)
 declare i32 @clock_gettime(i32, ptr)
 

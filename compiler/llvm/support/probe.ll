@@ -4,7 +4,7 @@
 target triple = "{{.Triple}}"
 
 declare void @__real_unwind.write(i32, ptr, i32)
-declare void @__real_unwind.exit(i32) noreturn
+declare void @_exit(i32) noreturn
 
 %record = type [16 x i64]
 @record = internal global %record zeroinitializer
@@ -33,7 +33,7 @@ return:
 define internal void @probe.stop() noreturn nounwind {
   store i64 {{.KindFull}}, ptr @record
   call void @__real_unwind.write(i32 1, ptr @record, i32 128)
-  call void @__real_unwind.exit(i32 0)
+  call void @_exit(i32 0)
   unreachable
 }
 

@@ -1,4 +1,4 @@
-// The virtual clock, timers and the event loop. Nothing waits: the clock jumps to the next timer.
+// The clock, timers and the event loop. Nothing waits: the clock jumps to the next timer.
 
 /** How far a read of the clock moves it, in milliseconds, so that a busy wait ends. */
 const CLOCK_STEP = 0.0078125;
@@ -6,9 +6,41 @@ const MAX_DELAY = 2147483647;
 
 let clock: f64 = 0;
 
-function readClock(): f64 {
-  clock += CLOCK_STEP;
+/** The real time at the last tick, or zero before the first. */
+let lastRealTime: f64 = 0;
+/** What `Date.now()` gives when the clock is at zero. The virtual one starts with 2026. */
+let clockOrigin: f64 = 1767225600000;
+let virtualClockNoted: boolean = false;
+
+function hasRealClock(): boolean {
+  return (loadI32(PROGRAM_DATA, DESC_FLAGS) & DESC_FLAG_REAL_CLOCK) !== 0;
+}
+
+function startClock(): void {
+  if (!hasRealClock()) return;
+  lastRealTime = hostClock();
+  clockOrigin = lastRealTime;
+}
+
+/** Moves the clock on: by a fixed step, or by the real time that has passed since it last moved. */
+function tick(): f64 {
+  if (!hasRealClock()) {
+    clock += CLOCK_STEP;
+    return clock;
+  }
+  const now = hostClock();
+  if (now > lastRealTime) clock += now - lastRealTime;
+  lastRealTime = now;
   return clock;
+}
+
+/** The program's own read. A supervisor is told of the first, so that it can mark the output. */
+function readClock(): f64 {
+  if (!virtualClockNoted && !hasRealClock() && loadI32(PROGRAM_DATA, DESC_REASONS) === REASON_DESCRIPTOR) {
+    virtualClockNoted = true;
+    writeFlat(REASON_DESCRIPTOR, unitString(NOTE_VIRTUAL_CLOCK));
+  }
+  return tick();
 }
 
 // An alarm is a record in a binary heap, ordered by its time and then by when it was set.
@@ -178,7 +210,7 @@ function runEventLoop(): void {
   // Under Node a millisecond has as a rule gone by since the top level set its timers.
   clock = floor(clock) + 1;
   while (liveTimers > 0) {
-    const now = readClock();
+    const now = tick();
     while (denseLength(alarms) !== 0 && loadF64(elementAt(alarms, 0), ALARM_TIME) <= now) ringAlarm(takeFirstAlarm());
     if (denseLength(immediates) !== 0) {
       runImmediates();

@@ -26,6 +26,7 @@ function collect(): void {
   markFromRoots(PROGRAM_DATA);
   markWords(SHADOW_STACK, stackTop());
   markWords(EXN_VALUE, EXN_VALUE + 8);
+  markWords(OPEN_ITERATIONS, OPEN_ITERATIONS + 8);
   markWords(ARGS, ARGS + (heldArguments << 3));
   for (let at: ptr = REMEMBERED; at < rememberedEnd; at += 4) markChildren(loadI32(at, 0));
   drainMarkStack();

@@ -18,7 +18,7 @@ const WALK_FROM_SYNC = 5;
 
 /** @inline */
 function newIteration(mode: i32, source: value, next: value): value {
-  const record = newRecord(2);
+  const record = newRecord(3); // The third word is ITERATION_OUTER.
   storeI32(record, ITERATION_MODE, mode);
   storeValue(record, ITERATION_SOURCE, source);
   storeValue(record, ITERATION_NEXT, next);
@@ -195,4 +195,20 @@ function opIterAbort(record: value): void {
     storeI32(EXN_LINE, 0, line);
     storeI64(EXN_ORIGIN, 0, origin);
   }
+}
+
+/**
+ * On Wasm, a wrapper that has caught an exception calls this to close the iterations of the frames
+ * that it left. compiler/llvm/iterations.go says why those frames do not close their own.
+ */
+function closeAbandonedIterations(until: value): void {
+  const exception = loadValue(EXN_VALUE, 0);
+  storeI32(EXN_PENDING, 0, 0);
+  while (!sameBits(loadValue(OPEN_ITERATIONS, 0), until)) {
+    const record = loadValue(OPEN_ITERATIONS, 0);
+    storeValue(OPEN_ITERATIONS, 0, loadValue(record, ITERATION_OUTER));
+    opIterAbort(record);
+  }
+  storeValue(EXN_VALUE, 0, exception);
+  storeI32(EXN_PENDING, 0, 1);
 }

@@ -1,8 +1,5 @@
 // What a program can learn about its surroundings and do to them: process, Date.now and performance.now.
 
-/** The virtual clock starts at 2026-01-01T00:00:00Z. */
-const CLOCK_ORIGIN: f64 = 1767225600000;
-
 /** Throws an error of Node's own kind, which has a code and shows it as a string. */
 function throwCodedError(parent: value, code: value, message: value): never {
   const prototype = newObject(parent);
@@ -104,8 +101,13 @@ const dateConstructor: value = defineConstructor(
   {},
 );
 setFunctionLength(dateConstructor, 7);
-defineMethods(dateConstructor, { now: () => floor(CLOCK_ORIGIN + readClock()) });
+defineMethods(dateConstructor, { now: () => floor(clockOrigin + readClock()) });
 
-globalObject.performance = { now: () => readClock(), timeOrigin: CLOCK_ORIGIN };
+globalObject.performance = {
+  now: () => readClock(),
+  get timeOrigin(): value {
+    return clockOrigin;
+  },
+};
 globalObject.global = globalObject;
 defineTag(globalObject, "global");

@@ -21,6 +21,7 @@ function start(descriptor: ptr): i32 {
   placeConstantsAt(loadI32(descriptor, DESC_END));
   internConstants(descriptor);
   openHeap(loadI32(descriptor, DESC_MEMORY_LIMIT), (loadI32(descriptor, DESC_FLAGS) & DESC_FLAG_GC_STRESS) !== 0);
+  startClock();
   try {
     return runProgram(opClosure(loadI32(descriptor, DESC_MAIN), undefined));
   } catch (error) {

@@ -1,0 +1,78 @@
+package llvm
+
+import (
+	"slices"
+
+	ll "github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/enum"
+	"github.com/llir/llvm/ir/types"
+	"github.com/llir/llvm/ir/value"
+
+	"unwind/compiler/abi"
+	"unwind/compiler/ir"
+)
+
+// On Wasm a wrapper costs microseconds, and every call in a for...of has a handler, if only to close
+// the iterator. Such a handler needs no wrapper. The call puts its iterations on a list instead, and
+// takes them off when it returns. If it throws they stay, and the next wrapper that catches closes
+// them before its own handler runs. Nothing else could have run in between, so the order is the same.
+
+// closeAbandoned is the runtime's function that closes the iterations on the list, down to a given one.
+const closeAbandoned = "closeAbandonedIterations"
+
+// onlyCloses returns the iterations that a handler closes, innermost first, if that is all that
+// happens before the exception leaves the function. Otherwise it returns nil.
+func onlyCloses(handler *ir.Block) (iterations []*ir.Instr) {
+	var chain []*ir.Block
+	for ; handler != nil; handler = handler.Last().Handler() {
+		last := handler.Last()
+		passesOn := last.Op.Is(ir.Terminator) && last.Has(ir.Rethrow) && last.Args[0] == handler.Pad()
+		if !passesOn || slices.Contains(chain, handler) {
+			return nil
+		}
+		chain = append(chain, handler)
+		for _, instr := range handler.Instrs[:len(handler.Instrs)-1] {
+			switch {
+			case instr.Op == ir.OpIterAbort && !slices.Contains(chain, instr.Args[0].Block):
+				iterations = append(iterations, instr.Args[0])
+			case !instr.Op.Is(ir.Pad) && !slices.Contains(withoutEffect, instr.Op):
+				return nil
+			}
+		}
+	}
+	return iterations
+}
+
+// withoutEffect are the instructions whose work is lost anyway once the function has been left.
+var withoutEffect = []ir.Op{ir.OpPhi, ir.OpPhiC, ir.OpUpsilon, ir.OpArm, ir.OpDisarm, ir.OpRootSet, ir.OpRootClear}
+
+func (e *emitter) openIterations() value.Value { return e.fixed(abi.OpenIterations, types.I64) }
+
+// callListingIterations emits a plain call, during which the iterations are on the list.
+func (fe *funcEmitter) callListingIterations(callee value.Value, args []value.Value, iterations []*ir.Instr) value.Value {
+	before := fe.named(fe.load(fe.openIterations(), anyArea), "outer.iteration")
+	head, links := before, []value.Value{}
+	for _, iteration := range slices.Backward(iterations) {
+		link := fe.field(iteration, abi.IterationOuter, types.I64)
+		fe.store(head, link, anyArea)
+		head, links = fe.value(iteration), append(links, link)
+	}
+	fe.store(head, fe.openIterations(), anyArea)
+	result := fe.b.NewCall(callee, args...)
+	fe.store(before, fe.openIterations(), anyArea)
+	for _, link := range links { // so that an iteration keeps no other alive
+		fe.store(i64(0), link, anyArea)
+	}
+	return result
+}
+
+// closeAbandonedSince follows a wrapper's hop, and returns the block in which to go on. The list can
+// differ from what it was before the hop only if an exception has been caught.
+func (e *emitter) closeAbandonedSince(b *ll.Block, before value.Value) *ll.Block {
+	wrapper := b.Parent
+	abandoned, done := wrapper.NewBlock("abandoned"), wrapper.NewBlock("done")
+	b.NewCondBr(b.NewICmp(enum.IPredNE, b.NewLoad(types.I64, e.openIterations()), before), abandoned, done)
+	abandoned.NewCall(e.runtimeFunc(closeAbandoned, 1), wrapper.Params[0], before)
+	abandoned.NewBr(done)
+	return done
+}
