@@ -19,21 +19,25 @@ const (
 	FormDOT      = "dot"
 	FormLLVM     = "llvm"
 	FormAssembly = "asm"
+	FormWAT      = "wat"    // Wasm in the standard text format
+	FormTables   = "tables" // .eh_frame and .gcc_except_table, decoded
 )
 
 // Forms returns the values of EmitRequest.Emit.
-func Forms() []string { return []string{FormIR, FormDOT, FormLLVM, FormAssembly} }
+func Forms() []string { return []string{FormIR, FormDOT, FormLLVM, FormAssembly, FormWAT, FormTables} }
 
 // EmitRequest asks for one stage as text.
 type EmitRequest struct {
 	Program
 	Emit   string `json:"emit,omitempty" enum:"@forms" doc:"The default is ir."`
 	After  string `json:"after,omitempty" doc:"The pass, for ir and dot. The default is the last."`
-	Target string `json:"target,omitempty" enum:"@targets" doc:"For llvm and asm. The default is wasm."`
+	Target string `json:"target,omitempty" enum:"@targets" doc:"For llvm and asm, where the default is wasm, and for tables, where it is x86-64."`
 	Func   string `json:"func,omitempty" doc:"Print only this function."`
 }
 
-func (r EmitRequest) needsLLVM() bool { return r.Emit == FormLLVM || r.Emit == FormAssembly }
+func (r EmitRequest) needsLLVM() bool {
+	return r.Emit == FormLLVM || r.Emit == FormAssembly || isDecoded(r.Emit)
+}
 
 // Validate implements Request.
 func (r EmitRequest) Validate() error {
@@ -46,6 +50,12 @@ func (r EmitRequest) Validate() error {
 	if r.After != "" && r.After != passes[len(passes)-1] {
 		return errors.New("LLVM IR and assembly exist only after the last pass")
 	}
+	switch r.Emit {
+	case FormWAT:
+		return checkChoice("the target of wat", r.Target, []string{target.Wasm})
+	case FormTables:
+		return checkChoice("the target of tables", r.Target, target.Native())
+	}
 	return checkChoice("target", r.Target, target.Compiled())
 }
 
@@ -55,7 +65,8 @@ type EmitResponse struct {
 	Text string `json:"text"`
 }
 
-// Emit prints a stage as IR or Graphviz, or the last stage as LLVM IR or assembly.
+// Emit prints a stage as IR or Graphviz, or the last stage as LLVM IR, assembly, WAT or
+// unwind tables.
 func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
 	result, outcome := job.Compile(request.Program)
 	module, err := moduleAfter(result, request.After, &outcome)
@@ -73,6 +84,8 @@ func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
 		}
 	}
 	switch {
+	case isDecoded(request.Emit):
+		response.Text, err = decodedText(job, module, only, request)
 	case request.needsLLVM():
 		response.Text, err = loweredText(job, module, only, request.Emit, cmp.Or(request.Target, target.Wasm))
 	case request.Emit == FormDOT:
@@ -121,5 +134,22 @@ func loweredText(job *Job, module *ir.Module, only *ir.Func, form, engine string
 			return routine.Text, nil
 		}
 	}
-	return "", BadRequest("LLVM has inlined or removed the function %q; try -O0", only.Name)
+	return "", inlined(only)
+}
+
+func inlined(f *ir.Func) error {
+	return BadRequest("LLVM has inlined or removed the function %q; try -O0", f.Name)
+}
+
+func decodedText(job *Job, module *ir.Module, only *ir.Func, request EmitRequest) (string, error) {
+	listing, err := newLowering(job, module).decoded(request.Emit, request.Target)
+	switch {
+	case err != nil:
+		return "", err
+	case only == nil:
+		return listing.Text(nil), nil
+	case listing.Function(only.Name) == nil:
+		return "", inlined(only)
+	}
+	return listing.Text(listing.Function(only.Name)), nil
 }

@@ -12,8 +12,9 @@ import (
 // ViewRequest asks for one stage as the page shows it.
 type ViewRequest struct {
 	Program
-	Stage    string `json:"stage,omitempty" doc:"A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, or asm/TARGET. For one that the compile does not have, the nearest is given."`
-	Target   string `json:"target,omitempty" enum:"@targets" doc:"For llvm and opt. The default is wasm."`
+	Stage    string `json:"stage,omitempty" doc:"A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, asm/TARGET, wat or tables. For one that the compile does not have, the nearest is given."`
+	Target   string `json:"target,omitempty" enum:"@targets" doc:"For llvm and opt, where the default is wasm, and for tables."`
+	Details  bool   `json:"details,omitempty" doc:"Show the bookkeeping in LLVM IR, and the .cfi directives in assembly."`
 	Open     string `json:"open,omitempty" doc:"Passes whose steps get rows of their own, with commas between them."`
 	Graph    string `json:"graph,omitempty" enum:"cfg,dominators" doc:"Give this graph of one function as DOT, and no listing."`
 	Function string `json:"function,omitempty" doc:"The function for graph."`

@@ -20,19 +20,21 @@ const (
 
 func isBackendStage(stage string) bool {
 	kind, _, _ := strings.Cut(stage, "/")
-	return kind == stageLLVM || kind == stageOpt || kind == stageAssembly
+	return kind == stageLLVM || kind == stageOpt || kind == stageAssembly || isDecoded(stage)
 }
 
 // lowering makes the listings of one fully lowered module.
 type lowering struct {
-	job    *Job
-	module *ir.Module // as view.Mark gives it
-	origin *view.Origin
+	job     *Job
+	module  *ir.Module // as view.Mark gives it
+	origin  *view.Origin
+	brief   bool // fold the bookkeeping in LLVM IR
+	withCFI bool // show the .cfi directives in assembly
 }
 
 func newLowering(job *Job, module *ir.Module) lowering {
 	marked, origin := view.Mark(module)
-	return lowering{job, marked, origin}
+	return lowering{job: job, module: marked, origin: origin}
 }
 
 // lowered is one listing, and what it took to make.
@@ -49,10 +51,31 @@ func (l lowering) list(product Product, engine string) (lowered, error) {
 	}
 	text := string(artifact.Data)
 	if product != ProductAssembly {
-		return lowered{view.LLVM(text, l.origin), nil, artifact}, nil
+		return lowered{l.llvm(text), nil, artifact}, nil
 	}
 	tables := view.CallSiteTables(text)
+	if l.withCFI {
+		return lowered{view.AssemblyWithCFI(text, tables, l.origin), tables, artifact}, nil
+	}
 	return lowered{view.Assembly(text, tables, l.origin), tables, artifact}, nil
+}
+
+func (l lowering) llvm(text string) *view.Listing {
+	if l.brief {
+		return view.FoldedLLVM(text, l.origin)
+	}
+	return view.LLVM(text, l.origin)
+}
+
+func viewDecoded(job *Job, module *ir.Module, request ViewRequest, response *ViewResponse) error {
+	listing, err := newLowering(job, module).decoded(request.Stage, request.Target)
+	response.Stage = request.Stage
+	if err == nil && request.File {
+		response.Text = listing.Text(nil)
+	} else {
+		response.Listing = listing
+	}
+	return err
 }
 
 // loweredStage returns the product that a stage is a listing of, the target, and the stage's own name.
@@ -72,6 +95,9 @@ func loweredStage(request ViewRequest) (product Product, engine, stage string, e
 }
 
 func viewLowered(job *Job, module *ir.Module, request ViewRequest, response *ViewResponse) error {
+	if isDecoded(request.Stage) {
+		return viewDecoded(job, module, request, response)
+	}
 	product, engine, stage, err := loweredStage(request)
 	if err != nil {
 		return err
@@ -85,13 +111,14 @@ func viewLowered(job *Job, module *ir.Module, request ViewRequest, response *Vie
 		return err
 	}
 	l := newLowering(job, module)
+	l.brief, l.withCFI = !request.Details, request.Details
 	if stage == stageOpt && request.Stage != stageOpt {
 		passes, err := l.passes(engine)
 		if err != nil {
 			return err
 		}
 		if text, found := passes.find(request.Stage); found {
-			response.Stage, response.Listing = request.Stage, view.LLVM(text, l.origin)
+			response.Stage, response.Listing = request.Stage, l.llvm(text)
 			return nil
 		}
 	}

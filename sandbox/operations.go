@@ -20,8 +20,8 @@ var (
 	ViewBackend = Define("view-backend", playground.ViewBackend).With(Repeatable | Unasked)
 	TypeAt      = Define("type", playground.TypeAt).With(Repeatable)
 	Unwinding   = Define("unwinding", playground.Unwinding).With(Repeatable)
-	Cost        = Define("cost", playground.Cost).With(Background)
-	Curves      = Define("curves", playground.Curves).With(Background)
+	Cost        = Define("cost", playground.Cost).With(Background | Measured)
+	Curves      = Define("curves", playground.Curves).With(Background | Measured)
 )
 
 // RunStreamed runs a program as the command line does. The output goes to the streams, and

@@ -33,6 +33,7 @@ var namedLists = map[string]struct {
 }{
 	"@engines":    {"Engine", target.All},
 	"@targets":    {"Target", target.Compiled},
+	"@native":     {"NativeTarget", target.Native},
 	"@forms":      {"Form", playground.Forms},
 	"@strategies": {"Strategy", ir.Strategies},
 	"@finally":    {"FinallyStyle", ir.FinallyStyles},

@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"embed"
+	"io/fs"
 	"strings"
 	"text/template"
 
@@ -53,3 +54,6 @@ func SupportExports(eh string) []string {
 	symbols := []string{"unwind.prepare", "unwind.exit", "unwind.write", "unwind.grow", HopExport, "__stack_pointer"}
 	return append(symbols, mechanismOf(targets.Wasm, eh).exports...)
 }
+
+// SupportFiles returns the source of the support code, for people to read.
+func SupportFiles() fs.FS { return supportFiles }

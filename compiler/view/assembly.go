@@ -20,6 +20,7 @@ type CallSite struct {
 	Pad     string `json:"pad,omitempty" doc:"Absent if unwinding goes on to the caller."`
 	Line    int    `json:"line,omitempty"`
 	PadLine int    `json:"padLine,omitempty"`
+	Catches bool   `json:"catches,omitempty" doc:"The pad has a catch clause. Otherwise it is a cleanup."`
 }
 
 // CallSiteTable is what the unwinder knows of one function.
@@ -47,6 +48,15 @@ func CallSiteTables(assembly string) []CallSiteTable {
 // Assembly returns the functions in llc's output, without directives. The call-site tables, if
 // the strategy has any, give the unwind edges, of which the code itself shows no trace.
 func Assembly(text string, tables []CallSiteTable, origin *Origin) *Listing {
+	return assembly(text, tables, origin, false)
+}
+
+// AssemblyWithCFI is Assembly with the .cfi directives, from which the assembler makes .eh_frame.
+func AssemblyWithCFI(text string, tables []CallSiteTable, origin *Origin) *Listing {
+	return assembly(text, tables, origin, true)
+}
+
+func assembly(text string, tables []CallSiteTable, origin *Origin, withCFI bool) *Listing {
 	sites := map[string][]CallSite{}
 	for _, table := range tables {
 		sites[table.Function] = table.Sites
@@ -56,8 +66,14 @@ func Assembly(text string, tables []CallSiteTable, origin *Origin) *Listing {
 		name := functionName(routine.Symbol)
 		b.beginFunction(name, Line{Text: routine.Symbol + ":"})
 		r := &routineBuilder{builder: b, sites: sites[name], blocks: map[string]string{}, names: map[string]bool{}}
+		if withCFI {
+			r.directives(routine.CFI)
+		}
 		for _, statement := range routine.Statements {
 			r.statement(statement)
+			if withCFI {
+				r.directives(statement.CFI)
+			}
 		}
 		r.end()
 	}
@@ -90,6 +106,12 @@ func (r *routineBuilder) statement(s llvmtext.Statement) {
 		r.label(s.Label)
 	default:
 		r.instruction(s)
+	}
+}
+
+func (r *routineBuilder) directives(lines []string) {
+	for _, line := range lines {
+		r.add(Line{Text: "  " + line})
 	}
 }
 

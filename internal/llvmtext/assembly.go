@@ -14,6 +14,7 @@ type Routine struct {
 	Text       string      // as llc wrote it, with its directives and tables
 	Statements []Statement // its code, without the directives
 	CallSites  []CallSite  // nil unless it has a table in .gcc_except_table
+	CFI        []string    // the .cfi directives before its first statement
 }
 
 // Statement is a label or an instruction.
@@ -28,6 +29,8 @@ type Statement struct {
 	Targets      []string // the labels of blocks that it may jump to, through a table too
 	Depths       []int    // the Wasm scopes that it may branch to, by how far out they are
 	Ends         bool     // it is a jump or a return, so control does not run on
+
+	CFI []string // the .cfi directives that follow it
 }
 
 var (
@@ -91,6 +94,8 @@ func readRoutine(symbol, text string, tables map[string][]string) Routine {
 			routine.add(Statement{Label: asmLabelLine.FindStringSubmatch(line)[1]})
 		case words[0] == ".loc" && len(words) > 3:
 			at = Location{atoi(words[2]), atoi(words[3])}
+		case strings.HasPrefix(words[0], ".cfi_"):
+			routine.addCFI(strings.Join(words, " "))
 		case words[0][0] != '.' && words[0][0] != '#' && words[0] != "//":
 			routine.add(readInstruction(line, words[0], at, tables))
 		}
@@ -100,6 +105,27 @@ func readRoutine(symbol, text string, tables map[string][]string) Routine {
 }
 
 func (r *Routine) add(statement Statement) { r.Statements = append(r.Statements, statement) }
+
+func (r *Routine) addCFI(directive string) {
+	if last := len(r.Statements) - 1; last >= 0 {
+		r.Statements[last].CFI = append(r.Statements[last].CFI, directive)
+	} else {
+		r.CFI = append(r.CFI, directive)
+	}
+}
+
+// LastBefore returns the location of the last instruction before a label.
+func (r Routine) LastBefore(label string) (at Location) {
+	for _, s := range r.Statements {
+		if s.Label == label {
+			break
+		}
+		if s.Op != "" {
+			at = s.At
+		}
+	}
+	return at
+}
 
 func readInstruction(line, op string, at Location, tables map[string][]string) Statement {
 	code := asmComment.ReplaceAllString(line, "")

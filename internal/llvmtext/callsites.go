@@ -10,6 +10,7 @@ type CallSite struct {
 	Begin, End    string
 	Pad           string // empty if unwinding goes on to the caller
 	Line, PadLine int    // source lines, or 0 where there is no one line
+	Catches       bool   // the pad has a catch clause, and is not only a cleanup
 }
 
 // callSites decodes the call-site table among the directives that follow a function's code.
@@ -30,7 +31,7 @@ func callSites(data string, code []Statement) []CallSite {
 	const fields = 4
 	sites, lines := []CallSite{}, labelLines(code)
 	for entry := range slices.Chunk(minuends[:len(minuends)/fields*fields], fields) {
-		site := CallSite{Begin: entry[0], End: entry[1]}
+		site := CallSite{Begin: entry[0], End: entry[1], Catches: entry[3] != "0"}
 		if entry[2] != "0" {
 			site.Pad, site.Line, site.PadLine = entry[2], lines[entry[0]], lines[entry[2]]
 		}
