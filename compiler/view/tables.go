@@ -83,7 +83,7 @@ func (w tablesWriter) write(tables *ehtables.Tables, routine llvmtext.Routine) {
 
 // startPart begins a function in a listing that has no graphs.
 func (l *Listing) startPart(name string) {
-	l.Functions = append(l.Functions, Function{Name: name, Start: len(l.Lines)})
+	l.Functions = append(l.Functions, Function{Name: name, Start: len(l.Lines), Graph: Graph{Nodes: []Node{}, Edges: []Edge{}}})
 }
 
 // extendPart makes the last function reach to the last line.

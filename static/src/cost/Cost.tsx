@@ -126,7 +126,11 @@ export function Cost(): JSX.Element {
         <Button primary disabled={costs.pending.value} onClick={measure}>
           Measure this program
         </Button>
-        <Button pressed={plotted.value} hint="Time a built-in program by how far and how often it throws" onClick={plot}>
+        <Button
+          pressed={plotted.value}
+          hint="Time a built-in program by how far and how often it throws"
+          onClick={plot}
+        >
           Plot depth and rarity
         </Button>
       </div>

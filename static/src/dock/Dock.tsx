@@ -1,8 +1,11 @@
 import type { JSX } from "preact";
-import { type DockTab, dockTab, type PaneName } from "../model/state.ts";
+import { BrowserOutput } from "../browser/BrowserOutput.tsx";
+import { Cost } from "../cost/Cost.tsx";
+import { type DockTab, dockTab, engine, type PaneName } from "../model/state.ts";
 import { type Choice, Tabs } from "../ui/controls.tsx";
 import { Pane } from "../ui/Pane.tsx";
 import { embedded } from "../ui/viewport.ts";
+import { Unwinder } from "../unwinder/Unwinder.tsx";
 import { Build } from "./Build.tsx";
 import { Check } from "./Check.tsx";
 import { EnginePicker, Output } from "./Output.tsx";
@@ -11,11 +14,17 @@ import { StepControls, Stepper } from "./Stepper.tsx";
 const TABS: Choice<DockTab>[] = [
   { value: "output", text: "Output" },
   { value: "step", text: "Step", hint: "Step forwards and backwards through a run of this stage" },
+  { value: "unwinder", text: "Unwinder", hint: "Follow each throw of a real native run, frame by frame" },
+  { value: "cost", text: "Cost", hint: "Measure what each strategy costs" },
   { value: "check", text: "Check", hint: "Look for a compiler bug, and reduce the program that shows it" },
   { value: "build", text: "Build", hint: "Download executables, and see the commands that made them" },
 ];
 
-const PANELS = { output: Output, step: Stepper, check: Check, build: Build };
+function AnyOutput(): JSX.Element {
+  return engine.value === "browser" ? <BrowserOutput /> : <Output />;
+}
+
+const PANELS = { output: AnyOutput, step: Stepper, unwinder: Unwinder, cost: Cost, check: Check, build: Build };
 
 /** The pane about running. With `brief`, it is only the part that helps under that pane on a phone. */
 export function Dock({ brief }: { brief?: PaneName }): JSX.Element | null {
@@ -28,7 +37,7 @@ export function Dock({ brief }: { brief?: PaneName }): JSX.Element | null {
   if (brief)
     return brief === "source" ? (
       <div class="brief">
-        <Output />
+        <AnyOutput />
       </div>
     ) : null;
   const Panel = PANELS[dockTab.value];

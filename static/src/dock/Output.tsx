@@ -4,7 +4,7 @@ import { select } from "../model/actions.ts";
 import { compareRuns, fateOf, started } from "../model/agreement.ts";
 import { chosenEngines, firstEngine, runs } from "../model/runs.ts";
 import { wholeLine } from "../model/spot.ts";
-import { engine } from "../model/state.ts";
+import { engine, realClock } from "../model/state.ts";
 import { ENGINE_NAMES, whyMissing } from "../server/info.ts";
 import { ENGINES, type Engine, type RunResult } from "../server/types.ts";
 import { Button, classes, Scroll, Select } from "../ui/controls.tsx";
@@ -34,10 +34,14 @@ export function EnginePicker(): JSX.Element {
     text: `Run on ${ENGINE_NAMES[value]}${whyMissing(value) ? " (missing)" : ""}`,
   }));
   return (
-    <Select<Engine | "all">
+    <Select<Engine | "all" | "browser">
       label="Engine"
       value={engine.value || (firstEngine.value ?? "wasm")}
-      choices={[...choices, { value: "all", text: "Run on all four" }]}
+      choices={[
+        ...choices,
+        { value: "browser", text: "Run in this browser" },
+        { value: "all", text: "Run on all four" },
+      ]}
       onChange={(next) => {
         engine.value = next;
       }}
@@ -72,6 +76,23 @@ function Limits({ results }: { results: RunResult[] }): JSX.Element {
         </p>
       ))}
     </>
+  );
+}
+
+/** Says which clock a program's times come from, and offers the other. */
+function Clock({ results }: { results: RunResult[] }): JSX.Element | null {
+  const real = realClock.value;
+  if (!real && !results.some((result) => result.virtualClock)) return null;
+  const emulated = results.some((result) => result.execution === "emulated");
+  const flip = (): void => {
+    realClock.value = !real;
+  };
+  return (
+    <p class="staleness clock">
+      {real ? "The clock is real." : "The program read the virtual clock, so its times are not measurements."}{" "}
+      {real && emulated && "Under qemu, times say nothing of a processor's. "}
+      <Button onClick={flip}>Use the {real ? "virtual" : "real"} clock</Button>
+    </p>
   );
 }
 
@@ -128,6 +149,7 @@ export function Output(): JSX.Element {
         ))}
       </Scroll>
       {pending ? <Patience /> : <Limits results={results} />}
+      {!pending && <Clock results={results} />}
       <p class="fates" role="status" aria-busy={pending}>
         {!pending && <Verdict groups={groups} />}
         {engines.map((name) => (

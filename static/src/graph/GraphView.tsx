@@ -68,6 +68,11 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
   useSignalEffect(() => {
     const [listing, func, baseline] = [side.listing.value, side.func.value, side.baseline.value];
     if (!listing || !func) return;
+    if (func.graph.nodes.length === 0) {
+      layout.value = undefined;
+      status.value = "This stage has no graph. The assembly has one.";
+      return;
+    }
     const diff = baseline && { rows: side.rows.value, baseline };
     const scene = sceneOf(listing, func, { dominators: dominators.value, namesOnly: namesOnly.value, diff });
     const controller = new AbortController();

@@ -6,7 +6,7 @@ import type { Options, StepEvent } from "../server/types.ts";
 import type { LessonStep } from "./parse.ts";
 
 function optionsOf(settings: Record<string, string>): Options {
-  return readOptions({ ...settings, opt: Number(settings.opt) });
+  return readOptions({ ...settings, opt: Number(settings.opt), wasmEH: settings.wasm });
 }
 
 function highlightOf({ highlight, lines, block, function: name }: Record<string, string>): Spot | undefined {
@@ -18,7 +18,7 @@ function highlightOf({ highlight, lines, block, function: name }: Record<string,
 
 /** The pane that a step is about, for a screen that shows only one. */
 function paneFor(settings: Record<string, string>, shows: string[]): PaneName {
-  if (settings.seek || settings.tab) return "dock";
+  if (settings.seek || settings.unwinder || settings.tab) return "dock";
   return settings.block || shows.includes("dominators") || shows.includes("names") ? "graph" : "ir";
 }
 
@@ -26,7 +26,7 @@ function paneFor(settings: Record<string, string>, shows: string[]): PaneName {
 export function enterStep({ settings }: LessonStep, inject: string | undefined): void {
   const other = Object.fromEntries(settings.compare?.split(" ").map((pair) => pair.split("=")) ?? []);
   const shows = settings.show?.split(" ") ?? [];
-  const tab = settings.seek ? "step" : settings.tab;
+  const tab = settings.seek ? "step" : settings.unwinder ? "unwinder" : settings.tab;
   options.value = optionsOf(inject === undefined ? settings : { ...settings, inject });
   restoreView({
     pass: settings.pass,
@@ -34,6 +34,8 @@ export function enterStep({ settings }: LessonStep, inject: string | undefined):
     target: settings.target,
     engine: settings.engine,
     tab,
+    unwindStep: Number(settings.unwinder ?? 1) - 1,
+    details: shows.includes("details"),
     diff: shows.includes("diff"),
     dominators: shows.includes("dominators"),
     namesOnly: shows.includes("names"),

@@ -6,7 +6,8 @@ import { select } from "../model/actions.ts";
 import { givenFor, readOptions } from "../model/options.ts";
 import { mainSide, type Shown, type Side, stageOfKey } from "../model/side.ts";
 import { linesOf, nameIn, type Spot, spotOfLine, whyAbsent } from "../model/spot.ts";
-import { diff, selection, target } from "../model/state.ts";
+import { hasDetails, isProduct } from "../model/stages.ts";
+import { details, diff, selection, target } from "../model/state.ts";
 import { call } from "../server/call.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
 import { type Listing, TARGETS, type ViewReply } from "../server/types.ts";
@@ -14,7 +15,10 @@ import { Button, Menu, Select, Toggle } from "../ui/controls.tsx";
 import { attempt } from "../ui/Notices.tsx";
 import { Pane, Staleness } from "../ui/Pane.tsx";
 import { StagePicker } from "../ui/Passes.tsx";
+import { symbolBeingRead } from "../ui/PassSource.tsx";
+import { NativeTargetPicker } from "../unwinder/Unwinder.tsx";
 import { explainOpcode } from "./explain.ts";
+import { type KnownSymbol, symbolOn } from "./symbols.ts";
 import { mountListing } from "./view.ts";
 
 function textOf(listing: Listing): string {
@@ -34,7 +38,7 @@ async function fileOf(shown: Shown): Promise<string> {
   return text;
 }
 
-const EXTENSIONS = { ir: "uir", llvm: "ll", asm: "s" };
+const EXTENSIONS = { ir: "uir", llvm: "ll", asm: "s", wat: "wat", tables: "txt" };
 
 async function save(shown: Shown): Promise<void> {
   const extension = isExcerpt(shown) ? "txt" : EXTENSIONS[shown.listing.language];
@@ -119,6 +123,7 @@ function Purpose(): JSX.Element {
           }}
         />
       )}
+      {stage?.name === "tables" && <NativeTargetPicker />}
       {stage?.purpose} {stage?.skipped && <strong>It is skipped, so this is the IR before it. </strong>}
       {stage?.unchanged && <strong>It changed nothing here. </strong>}
       {diff.value && previous && mainSide.baseline.value && (
@@ -153,6 +158,7 @@ export function CallSites({ side }: { side: Side }): JSX.Element | null {
             <th>A throw from</th>
             <th>up to</th>
             <th>lands at</th>
+            <th>for a</th>
           </tr>
         </thead>
         <tbody>
@@ -161,6 +167,7 @@ export function CallSites({ side }: { side: Side }): JSX.Element | null {
               <td>{place(site.begin, site.line)}</td>
               <td>{place(site.end, undefined)}</td>
               <td>{site.pad ? place(site.pad, site.padLine) : "the caller"}</td>
+              <td>{site.pad && (site.catches ? "catch" : "cleanup")}</td>
             </tr>
           ))}
         </tbody>
@@ -174,19 +181,39 @@ function isLaterThan(spot: Spot): boolean {
   const names = mainSide.stages.value.map(({ name }) => name);
   const from = "key" in spot && spot.key ? stageOfKey(spot.key) : "";
   const here = mainSide.shown.value?.reply.stage ?? "";
-  const isTarget = (name: string): boolean => name.startsWith("asm/"); // No target's code is made from another's.
-  return names.indexOf(here) > names.indexOf(from) && !(isTarget(here) && isTarget(from));
+  return names.indexOf(here) > names.indexOf(from) && !(isProduct(here) && isProduct(from));
+}
+
+function SymbolMeaning({ name, doc, hasSource }: KnownSymbol): JSX.Element {
+  const open = (): void => {
+    symbolBeingRead.value = name;
+  };
+  return (
+    <>
+      {hasSource ? (
+        <button type="button" class="link" title="Read its source" onClick={open}>
+          <code>{name}</code>
+        </button>
+      ) : (
+        <code>{name}</code>
+      )}{" "}
+      {doc.replaceAll("`", "")}
+    </>
+  );
 }
 
 /** What a tooltip would say about the selection, for those who use the keyboard or a touch screen. */
 function Meaning(): JSX.Element {
   const [listing, spot] = [mainSide.listing.value, selection.value];
   const lines = listing ? linesOf(spot, listing).map((index) => listing.lines[index]) : [];
-  const op = spot?.kind === "line" ? (lines.find((line) => line.text === spot.text) ?? lines[0])?.op : undefined;
+  const held = spot?.kind === "line" ? (lines.find((line) => line.text === spot.text) ?? lines[0]) : undefined;
+  const op = held?.op;
+  const symbol = held && listing?.language !== "ir" ? symbolOn(held) : undefined;
   const explanation = listing && op ? explainOpcode(op, listing.language) : undefined;
   const value = spot?.kind === "value" && listing && nameIn(spot, listing)?.name;
   let text: ComponentChildren = <>Point at a line to see its counterparts, or click to hold them.</>;
-  if (explanation)
+  if (symbol) text = <SymbolMeaning {...symbol} />;
+  else if (explanation)
     text = (
       <>
         <code>{op}</code> {explanation.text}
@@ -214,6 +241,18 @@ export function ListingPane(): JSX.Element {
     <>
       <StagePicker />
       <span class="spacer" />
+      {shown && hasDetails(shown.reply.stage) && (
+        <Toggle
+          state={details}
+          hint={
+            shown.listing.language === "asm"
+              ? "Show the .cfi directives"
+              : "Show the lines that keep the depth, the roots and the source line"
+          }
+        >
+          {shown.listing.language === "asm" ? "CFI" : "Unfold"}
+        </Toggle>
+      )}
       <Toggle state={diff} hint="Show what this pass changed (D)">
         Diff
       </Toggle>

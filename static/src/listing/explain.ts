@@ -4,7 +4,8 @@ import { functionAt, linesOf } from "../model/spot.ts";
 import { opcodes } from "../server/info.ts";
 import type { Listing } from "../server/types.ts";
 import { FOREIGN_OPCODES } from "./opcodes.ts";
-import { defines, type Token } from "./tokens.ts";
+import { symbolNamed } from "./symbols.ts";
+import { defines, hasValues, type Token } from "./tokens.ts";
 
 export interface Explanation {
   title: string;
@@ -31,8 +32,10 @@ export function explain(listing: Listing, index: number, token: Token): Explanat
   if (token.kind === "op") return explainOpcode(token.text, listing.language);
   if (token.kind === "unwind")
     return { title: token.text, text: "If this instruction throws, control goes to the block named after “unwind”." };
+  const symbol = listing.language === "ir" ? undefined : symbolNamed(token.text);
+  if (symbol) return { title: token.text, text: symbol.doc.replaceAll("`", "") };
   const owner = functionAt(listing, index);
-  if (token.kind !== "value" || !owner || listing.language === "asm") return undefined;
+  if (token.kind !== "value" || !owner || !hasValues(listing.language)) return undefined;
   const lines = linesOf({ kind: "value", function: owner.name, name: token.text }, listing).map(
     (at) => listing.lines[at],
   );

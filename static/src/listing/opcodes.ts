@@ -12,6 +12,8 @@ const llvm = table({
   resume: "Goes on unwinding with an exception that a landing pad received.",
   catchswitch: "Wasm's form of a landing pad: it chooses among the catch pads that follow.",
   catchpad: "Opens a handler, and gives a token that the handler's code refers to.",
+  cleanuppad: "Opens a cleanup, which the exception goes on from when it ends.",
+  cleanupret: "Ends a cleanup, and goes on unwinding.",
   catchret: "Leaves a handler for ordinary code.",
   call: "Calls a function. An exception from it leaves this function too.",
   ret: "Returns to the caller.",
@@ -61,4 +63,4 @@ const asm = table({
   "local.set local.tee global.set": "Stores the top of the operand stack in a variable.",
 });
 
-export const FOREIGN_OPCODES = { llvm, asm };
+export const FOREIGN_OPCODES = { llvm, asm, wat: asm, tables: table({}) };

@@ -31,9 +31,16 @@ function lexer(comment: string, value: string): RegExp {
 
 const LEXERS = {
   ir: lexer(";.*", `[%$]${NAME}`),
-  llvm: lexer(";.*", `%(?:${NAME}|${QUOTED})`),
+  llvm: lexer(";.*", `%(?:${NAME}(?:-${NAME})*|${QUOTED})`),
   asm: lexer("(?:# |//).*", String.raw`%\w+|\b[xwd]\d\d?\b`),
+  wat: lexer(";;.*", `\\$${NAME}`),
+  tables: lexer("# .*", String.raw`\bCFA\b`),
 };
+
+/** Whether the values of a language are variables that can be followed, and not registers. */
+export function hasValues(language: Listing["language"]): boolean {
+  return language === "ir" || language === "llvm";
+}
 
 const TYPES = /^(i\d+|f64|ptr|token|value|void|double|label|undefined|null|true|false|hole|undef|poison)$/;
 

@@ -15,7 +15,7 @@ import { commonExtensions, pointing } from "../source/common.ts";
 import { explain, tooltipOf } from "./explain.ts";
 import { type Paint, paintField, painting, repaint } from "./paint.ts";
 import { scrollingTogether } from "./together.ts";
-import { type Token, tokenize } from "./tokens.ts";
+import { hasValues, type Token, tokenize } from "./tokens.ts";
 
 function tokenAt(state: EditorState, offset: number): { index: number; token?: Token; start: number } {
   const { rows, listing } = state.field(paintField);
@@ -36,7 +36,7 @@ function spotAt(state: EditorState, offset: number): Spot | undefined {
   if (!listing || !owner) return undefined;
   // A point past the end of a line stands for the line, whatever its last word is.
   const atEdge = offset === state.doc.lineAt(offset).to;
-  if (token?.kind === "value" && listing.language !== "asm" && !atEdge) {
+  if (token?.kind === "value" && hasValues(listing.language) && !atEdge) {
     return anchor({ kind: "value", function: owner.name, name: token.text }, listing);
   }
   return spotOfLine(listing, index);

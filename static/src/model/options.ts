@@ -9,8 +9,10 @@ const NONE = "none";
 export function readOptions(stored: unknown): Options {
   const fields = fieldsOf(stored);
   const names = (value: unknown): string => (value === NONE ? "" : textOr(value, ""));
+  const eh = oneOf(fields.eh, STRATEGIES, "check");
   return {
-    eh: oneOf(fields.eh, STRATEGIES, "check"),
+    eh,
+    wasmEH: eh === "table" && fields.wasmEH === "direct" ? "direct" : "wrapped",
     finally: oneOf(fields.finally, FINALLY_STYLES, "dispatch"),
     opt: oneOf(fields.opt, LEVELS, 0),
     inject: names(fields.inject),
@@ -29,7 +31,7 @@ export function headerOf(text: string): string | undefined {
 
 export function readHeader(header: string | undefined): Options {
   const fields = Object.fromEntries((header ?? "").split(/\s+/).map((pair) => pair.replaceAll('"', "").split("=")));
-  return readOptions({ ...fields, opt: Number(fields.opt) });
+  return readOptions({ ...fields, opt: Number(fields.opt), wasmEH: fields.wasm });
 }
 
 /** The options of a stored program. Those that it does not give are its header's. */
@@ -46,8 +48,10 @@ export function storedOptions(text: string, stored: unknown, defaultsCount: bool
 
 /** The options for a request. For IR text every one is marked as given, so that what the page shows is used. */
 export function givenFor(text: string, chosen: Options): GivenOptions {
-  if (!isIR(text)) return { ...chosen, skip: chosen.skip || undefined };
-  return { ...chosen, optGiven: true, inject: chosen.inject || NONE, skip: chosen.skip || NONE };
+  const { wasmEH } = readOptions(chosen); // Only `table` has the choice.
+  if (!isIR(text))
+    return { ...chosen, skip: chosen.skip || undefined, wasmEH: wasmEH === "direct" ? wasmEH : undefined };
+  return { ...chosen, wasmEH, optGiven: true, inject: chosen.inject || NONE, skip: chosen.skip || NONE };
 }
 
 export function skippedIn(chosen: Options): string[] {
@@ -56,6 +60,7 @@ export function skippedIn(chosen: Options): string[] {
 
 /** The options as the command line takes them. */
 export function flagsOf(given: GivenOptions): string {
-  const { eh, finally: style, opt, skip, inject } = readOptions(given);
-  return `--eh ${eh} --finally ${style} -O${opt}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}`;
+  const { eh, finally: style, opt, skip, inject, wasmEH } = readOptions(given);
+  const direct = wasmEH === "direct" ? " --wasm-eh direct" : "";
+  return `--eh ${eh}${direct} --finally ${style} -O${opt}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}`;
 }

@@ -4,22 +4,24 @@ import { resource } from "../server/resource.ts";
 import { ENGINES, type Engine, type Program, type RunReply } from "../server/types.ts";
 import { mainSide, opened } from "./side.ts";
 import { isBackend } from "./stages.ts";
-import { engine, pass, program } from "./state.ts";
+import { engine, pass, program, realClock } from "./state.ts";
 
 interface RunRequest extends Program {
   target: Engine;
   after?: string;
+  clock?: "real";
 }
 
 const RUN_DELAY_MS = 60;
 
 /** The engine whose result a link records. */
-export const firstEngine = computed<Engine | undefined>(() =>
-  engine.value === "" || engine.value === "all" ? info.value?.defaultTarget : engine.value,
+export const firstEngine = computed<Engine | undefined>(
+  () => ENGINES.find((each) => each === engine.value) ?? info.value?.defaultTarget,
 );
 
 export const chosenEngines = computed<readonly Engine[]>(() => {
   if (engine.value === "all") return ENGINES;
+  if (engine.value === "browser") return [];
   return firstEngine.value ? [firstEngine.value] : [];
 });
 
@@ -34,7 +36,7 @@ function runOn(target: Engine) {
     "/run",
     () =>
       opened.value && chosenEngines.value.includes(target) && !whyMissing(target)
-        ? { ...program.value, target, after: stageToRun() }
+        ? { ...program.value, target, after: stageToRun(), clock: realClock.value ? "real" : undefined }
         : undefined,
     { delay: () => RUN_DELAY_MS, uncached: true },
   );

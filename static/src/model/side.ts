@@ -17,13 +17,26 @@ import type {
 import { diffRows, plainRows, type Row } from "./diff.ts";
 import { flagsOf, givenFor, readOptions } from "./options.ts";
 import { linesOf } from "./spot.ts";
-import { BACKEND_STAGES, inputOf, isBackend, isStep, passesFirst, passOf } from "./stages.ts";
-import { compare, diff, func, hover, pass, program, programWith, selection, target, unfolded } from "./state.ts";
+import { BACKEND_STAGES, hasDetails, inputOf, isBackend, isStep, passesFirst, passOf } from "./stages.ts";
+import {
+  compare,
+  details,
+  diff,
+  func,
+  hover,
+  pass,
+  program,
+  programWith,
+  selection,
+  target,
+  unfolded,
+} from "./state.ts";
 
 export interface ViewRequest extends Program {
   stage: string;
   target?: Target;
   open?: string;
+  details?: boolean;
 }
 
 export interface Shown extends Answer<ViewRequest, ViewReply> {
@@ -38,7 +51,9 @@ function requestFor(compiled: Program | undefined, stage: string | undefined): V
   if (!compiled || !stage) return undefined;
   const { source, filename, options } = compiled;
   const open = [...new Set([...unfolded.value, ...(isStep(stage) ? [passOf(stage)] : [])])].sort().join() || undefined;
-  return { source, filename, options, stage, open, target: /^(llvm|opt)/.test(stage) ? target.value : undefined };
+  const machine = /^(llvm|opt|tables)/.test(stage) ? target.value : undefined;
+  const detailed = (details.value && hasDetails(stage)) || undefined;
+  return { source, filename, options, stage, open, target: machine, details: detailed };
 }
 
 /** What the rows of Unwind's own passes depend on. */

@@ -151,7 +151,7 @@ function linesOfBlock(spot: Spot & { kind: "block" }, listing: Listing): number[
 export function nameIn(spot: Spot & { kind: "value" }, listing: Listing): { name: string; owner: Func } | undefined {
   const [owner] = ownersOf(spot.function, listing);
   if (isAtHome(spot, listing)) return owner && { name: spot.name, owner };
-  if (listing.language === "asm") return undefined;
+  if (listing.language !== "ir" && listing.language !== "llvm") return undefined;
   // No instruction makes a parameter or a slot, and their names come from the source.
   if (!spot.madeOf?.length) return owner && !/^%\d+$/.test(spot.name) ? { name: spot.name, owner } : undefined;
   // LLVM may take several instructions for one of ours, so which of them is the value is not known.

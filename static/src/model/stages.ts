@@ -1,9 +1,22 @@
-/** The names of stages. LLVM's are `llvm`, `opt/PASS/FUNCTION` for each of its passes, `opt`, and `asm/TARGET`. */
+/**
+ * The names of stages. LLVM's are `llvm`, `opt/PASS/FUNCTION` for each of its passes, `opt`, and `asm/TARGET`.
+ * `wat` and `tables` are decoded from what LLVM made.
+ */
 
 import type { StageSummary } from "../server/types.ts";
 
 export function isBackend(stage: string): boolean {
-  return /^(llvm|opt|asm)(\/|$)/.test(stage);
+  return /^(llvm|opt|asm|wat|tables)(\/|$)/.test(stage);
+}
+
+/** Whether a stage is one of the ends of a compile, from which nothing more is made. */
+export function isProduct(stage: string): boolean {
+  return /^(asm\/|wat$|tables$)/.test(stage);
+}
+
+/** Whether a stage leaves lines out until they are asked for. */
+export function hasDetails(stage: string): boolean {
+  return /^(llvm$|opt|asm\/(?!wasm))/.test(stage);
 }
 
 /** The pass that the name of a pass, or of one of its steps, belongs to. */
@@ -24,8 +37,10 @@ export const BACKEND_STAGES: StageSummary[] = [
   },
   { name: "opt", title: "opt", purpose: "LLVM IR after all of LLVM's own passes, which run only at -O2." },
   { name: "asm/wasm", title: "Wasm", purpose: "WebAssembly from llc, whose blocks and loops are structured again." },
+  { name: "wat", title: "WAT", purpose: "The same Wasm in the standard text format, indented as its blocks nest." },
   { name: "asm/x86-64", title: "x86-64", purpose: "x86-64 assembly from llc." },
   { name: "asm/aarch64", title: "AArch64", purpose: "AArch64 assembly from llc." },
+  { name: "tables", title: "Tables", purpose: "What the unwinder reads, decoded from the real executable." },
 ];
 
 /** What LLVM's first pass is compared with. It differs from `llvm` only in how it is spelled. */
@@ -39,7 +54,7 @@ export function passesFirst(stages: StageSummary[]): StageSummary[] {
 
 /** The stage that the named one was made from, if it is in the same language. */
 export function inputOf(name: string, stages: StageSummary[], optimised: boolean): StageSummary | undefined {
-  if (name === "llvm" || name.startsWith("asm/")) return undefined;
+  if (name === "llvm" || isProduct(name)) return undefined;
   const earlier = stages.slice(
     0,
     Math.max(

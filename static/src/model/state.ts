@@ -8,7 +8,7 @@ import { readSpot, type Spot } from "./spot.ts";
 import { fieldsOf, oneOf, textOr, textsIn } from "./stored.ts";
 
 export const PANES = ["source", "passes", "ir", "graph", "dock"] as const;
-export const DOCK_TABS = ["output", "step", "check", "build"] as const;
+export const DOCK_TABS = ["output", "step", "unwinder", "cost", "check", "build"] as const;
 export type PaneName = (typeof PANES)[number];
 export type DockTab = (typeof DOCK_TABS)[number];
 
@@ -66,7 +66,10 @@ export const func = signal("");
 /** The target whose LLVM IR and code size are shown. */
 export const target = signal<(typeof TARGETS)[number]>("x86-64");
 /** The empty engine is the server's default. */
-export const engine = signal<(typeof ENGINES)[number] | "all" | "">("");
+export const engine = signal<(typeof ENGINES)[number] | "all" | "browser" | "">("");
+export const realClock = signal(false);
+/** Shows the bookkeeping in LLVM IR, and the `.cfi` directives in assembly. */
+export const details = signal(false);
 export const diff = signal(false);
 export const dominators = signal(false);
 export const namesOnly = signal(false);
@@ -75,6 +78,8 @@ export const compare = signal<{ options: Options; pass: string }>();
 export const compareGraphs = signal(false);
 export const dockTab = signal<DockTab>("output");
 export const step = signal(0);
+export const unwindStep = signal(0);
+export const runtimeFrames = signal(false);
 export const selection = signal<Spot>();
 export const hover = signal<Spot>();
 export const sizes = signal(readSizes({}));
@@ -91,6 +96,8 @@ export function currentView(): Record<string, unknown> {
     function: func.value,
     target: target.value,
     engine: engine.value,
+    realClock: realClock.value,
+    details: details.value,
     diff: diff.value,
     dominators: dominators.value,
     namesOnly: namesOnly.value,
@@ -98,6 +105,8 @@ export function currentView(): Record<string, unknown> {
     compareGraphs: compareGraphs.value,
     tab: dockTab.value,
     step: step.value,
+    unwindStep: unwindStep.value,
+    runtimeFrames: runtimeFrames.value,
     selection: selection.value,
     finding: finding.value?.fault,
     sizes: sizes.value,
@@ -114,7 +123,9 @@ export function restoreView(stored: unknown): void {
     unfolded.value = textsIn(view.unfolded);
     func.value = textOr(view.function, "");
     target.value = oneOf(view.target, TARGETS, "x86-64");
-    engine.value = oneOf(view.engine, [...ENGINES, "all", ""] as const, "");
+    engine.value = oneOf(view.engine, [...ENGINES, "all", "browser", ""] as const, "");
+    realClock.value = view.realClock === true;
+    details.value = view.details === true;
     diff.value = view.diff === true;
     dominators.value = view.dominators === true;
     namesOnly.value = view.namesOnly === true;
@@ -123,6 +134,8 @@ export function restoreView(stored: unknown): void {
     compareGraphs.value = view.compareGraphs === true;
     dockTab.value = oneOf(view.tab, DOCK_TABS, "output");
     step.value = Number.isInteger(view.step) ? Math.max(0, view.step as number) : 0;
+    unwindStep.value = Number.isInteger(view.unwindStep) ? (view.unwindStep as number) : 0;
+    runtimeFrames.value = view.runtimeFrames === true;
     selection.value = readSpot(fieldsOf(view.selection));
     hover.value = undefined;
     const fault = readFault(view.finding);

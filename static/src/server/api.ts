@@ -55,6 +55,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cost": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Time a program and count its work under each strategy */
+        post: operations["post-cost"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost/curves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Time a built-in program by the depth and the rarity of its throws */
+        post: operations["post-cost-curves"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/download": {
         parameters: {
             query?: never;
@@ -209,6 +243,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/symbols": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Explain the names that LLVM IR and assembly refer to */
+        get: operations["get-symbols"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/symbols/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the source code of a function of the runtime */
+        get: operations["get-symbols"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/trace": {
         parameters: {
             query?: never;
@@ -237,6 +305,23 @@ export interface paths {
         put?: never;
         /** Describe the name at a point of the source */
         post: operations["post-type"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/unwinding": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Record what the real unwinder does at each throw of a native run */
+        post: operations["post-unwinding"];
         delete?: never;
         options?: never;
         head?: never;
@@ -375,6 +460,8 @@ export interface components {
             opt: number;
             optGiven?: boolean;
             skip?: string;
+            /** @enum {string} */
+            wasmEH?: "wrapped" | "direct";
         };
         CompilerOptionsInput: {
             eh?: components["schemas"]["Strategy"];
@@ -383,6 +470,8 @@ export interface components {
             opt?: number;
             optGiven?: boolean;
             skip?: string;
+            /** @enum {string} */
+            wasmEH?: "wrapped" | "direct";
         };
         CompilerSourceFile: {
             path: string;
@@ -392,6 +481,75 @@ export interface components {
             file: string;
             name: string;
             purpose: string;
+        };
+        CostCounts: {
+            flagTests: number;
+            /** @description By the unwinder's first phase, with the frame that catches. */
+            framesSearched: number;
+            /** @description The frames that an exception left. */
+            framesUnwound: number;
+            setjmps: number;
+            volatileStores: number;
+        };
+        CostRequest: {
+            /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
+            filename?: string;
+            options?: components["schemas"]["CompilerOptionsInput"];
+            source: string;
+            /** @description The default is the host's own. Any other runs under an emulator, and so gets no times. */
+            target?: components["schemas"]["NativeTarget"];
+        };
+        CostResponse: {
+            diagnostics: components["schemas"]["CompilerDiagnostic"][];
+            /** @description The target ran under qemu, whose times say nothing of a processor's. */
+            emulated?: boolean;
+            /** @description Where a pass crashed or made invalid IR, or where IR text is invalid. */
+            failure?: components["schemas"]["Failure"];
+            /** @description The name of the limit that was hit. */
+            limit?: string;
+            /** @description Why the program was refused, stopped or lost. */
+            message?: string;
+            /** @description The options that the compile used, which IR text may have chosen. */
+            options?: components["schemas"]["CompilerOptions"];
+            /** @enum {string} */
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            strategies: components["schemas"]["StrategyCost"][];
+            target: string;
+        };
+        Curve: {
+            /** @description Every call throws, from x frames down. */
+            byDepth: components["schemas"]["CurvePoint"][];
+            /** @description Every call goes 8 frames down, and one in x throws. */
+            byRarity: components["schemas"]["CurvePoint"][];
+            eh: string;
+        };
+        CurvePoint: {
+            nanoseconds: number;
+            x: number;
+        };
+        CurvesRequest: {
+            /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
+            filename?: string;
+            options?: components["schemas"]["CompilerOptionsInput"];
+            source: string;
+        };
+        CurvesResponse: {
+            curves: components["schemas"]["Curve"][];
+            diagnostics: components["schemas"]["CompilerDiagnostic"][];
+            /** @description Where a pass crashed or made invalid IR, or where IR text is invalid. */
+            failure?: components["schemas"]["Failure"];
+            /** @description The name of the limit that was hit. */
+            limit?: string;
+            /** @description Why the program was refused, stopped or lost. */
+            message?: string;
+            /** @description The options that the compile used, which IR text may have chosen. */
+            options?: components["schemas"]["CompilerOptions"];
+            /** @description The program that was measured, at -O2. */
+            source: string;
+            /** @enum {string} */
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            /** @description The host's own, so that no time is an emulator's. */
+            target: string;
         };
         DiagnoseCheckRequest: {
             /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
@@ -493,7 +651,7 @@ export interface components {
             func?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
-            /** @description For llvm and asm. The default is wasm. */
+            /** @description For llvm and asm, where the default is wasm, and for tables, where it is x86-64. */
             target?: components["schemas"]["Target"];
         };
         EmitResponse: {
@@ -520,7 +678,7 @@ export interface components {
         /** @enum {string} */
         FinallyStyle: "dispatch" | "duplicate";
         /** @enum {string} */
-        Form: "ir" | "dot" | "llvm" | "asm";
+        Form: "ir" | "dot" | "llvm" | "asm" | "wat" | "tables";
         Info: {
             defaultTarget: components["schemas"]["Engine"];
             faults: components["schemas"]["CompilerFault"][];
@@ -546,6 +704,8 @@ export interface components {
             runSeconds: number;
             sourceBytes: number;
         };
+        /** @enum {string} */
+        NativeTarget: "x86-64" | "aarch64";
         Opcode: {
             doc: string;
             name: string;
@@ -573,6 +733,95 @@ export interface components {
             title: string;
             type: string;
         };
+        ReplayFrameCode: {
+            lines: string[];
+            symbol: string;
+        };
+        ReplayFrameRule: {
+            /** @description The rule, such as rsp+48. */
+            cfa: string;
+            /** @description Where in the function the row starts. */
+            offset: number;
+            restores: components["schemas"]["ReplayRestored"][];
+            /** @description The CFA itself, which is the caller's stack pointer. */
+            value?: string;
+        };
+        ReplayRestored: {
+            /** @description Such as [CFA-16]. */
+            from: string;
+            register: string;
+            /** @description Absent if it was not recorded. */
+            value?: string;
+        };
+        ReplaySiteRow: {
+            action: number;
+            end: number;
+            /** @description The action and its type, in words. */
+            meaning: string;
+            pad?: number;
+            /** @description The index of the pad's label in the function's listing, or -1. */
+            padInstruction: number;
+            padLine?: number;
+            start: number;
+        };
+        ReplayThrow: {
+            /** @description The stack has more frames than were recorded. */
+            cut?: boolean;
+            /** @description Innermost first. */
+            frames: components["schemas"]["ReplayUnwindFrame"][];
+            /** @description Of the innermost frame that is the program's. */
+            line?: number;
+        };
+        ReplayUnwindFrame: {
+            address: string;
+            /**
+             * @description Under sjlj, the frame has the armed jump buffer, or one that is armed again later.
+             * @enum {string}
+             */
+            buffer?: "armed" | "outer";
+            column?: number;
+            /** @description Its name in the source, or in the runtime's. */
+            function: string;
+            /** @description The index of the call in the function's listing, or -1 if it is not known. */
+            instruction: number;
+            line?: number;
+            /** @description From the start of the function. */
+            offset: number;
+            /** @description The function is the runtime's, not the program's. */
+            runtime?: boolean;
+            stackPointer: string;
+            symbol: string;
+        };
+        ReplayUnwindStep: {
+            address: string;
+            /** @description The personality routine was called, or under check the flag was seen to be tested. */
+            asked?: boolean;
+            /** @description The row of .eh_frame for the address. */
+            cfi?: components["schemas"]["ReplayFrameRule"];
+            column?: number;
+            /** @description An index in that throw's frames. */
+            frame: number;
+            /** @description Its name in the source, or in the runtime's. */
+            function: string;
+            /** @description The index of the call in the function's listing, or -1 if it is not known. */
+            instruction: number;
+            line?: number;
+            /** @description From the start of the function. */
+            offset: number;
+            /** @enum {string} */
+            phase: "search" | "cleanup" | "return" | "jump";
+            /** @description The frame's cleanup has run, and the address is that of its resume. */
+            resumed?: boolean;
+            /** @description The function is the runtime's, not the program's. */
+            runtime?: boolean;
+            /** @description The row of the call-site table. Absent if the function has no table, or no row matches. */
+            site?: components["schemas"]["ReplaySiteRow"];
+            symbol: string;
+            /** @description An index in throws. */
+            throw: number;
+            /** @enum {string} */
+            verdict: "continue" | "found" | "land";
+        };
         ReproResult: {
             exitCode: number;
             /** @enum {string} */
@@ -586,6 +835,11 @@ export interface components {
         RunRequest: {
             /** @description Run the IR as it stands after this pass, on the VM. */
             after?: string;
+            /**
+             * @description The default is virtual, which makes every run the same. Timers do not wait under either.
+             * @enum {string}
+             */
+            clock?: "virtual" | "real";
             /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
             filename?: string;
             /** @description Collect garbage at every allocation. */
@@ -621,6 +875,8 @@ export interface components {
             stderr: string;
             stdout: string;
             target: components["schemas"]["Engine"];
+            /** @description The program read the virtual clock, so a time in its output is not a measurement. */
+            virtualClock?: boolean;
         };
         SandboxRunnerInfo: {
             busy: number;
@@ -706,6 +962,35 @@ export interface components {
         };
         /** @enum {string} */
         Strategy: "check" | "sjlj" | "table";
+        StrategyCost: {
+            /** @description The machine code of the program's own functions. */
+            codeBytes: number;
+            counts: components["schemas"]["CostCounts"];
+            eh: string;
+            fastest: number;
+            /** @description The median time from the program's start to its exit, with its output discarded. It is 0 if there were no timed runs. */
+            nanoseconds: number;
+            /** @description How many runs were timed. */
+            runs: number;
+            slowest: number;
+            /** @description Their entries in .eh_frame and .gcc_except_table. */
+            tableBytes: number;
+        };
+        Symbol: {
+            doc: string;
+            /** @description It is Unwind's own, and its source can be asked for. */
+            hasSource?: boolean;
+            name: string;
+        };
+        SymbolList: {
+            symbols: components["schemas"]["Symbol"][];
+        };
+        SymbolSource: {
+            /** @description Where the definition starts. */
+            line: number;
+            path: string;
+            text: string;
+        };
         /** @enum {string} */
         Target: "wasm" | "x86-64" | "aarch64";
         TargetInfo: {
@@ -813,8 +1098,41 @@ export interface components {
             status: "ok" | "exited" | "refused" | "limit" | "internal-error";
             type?: string;
         };
+        UnwindingRequest: {
+            /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
+            filename?: string;
+            options?: components["schemas"]["CompilerOptionsInput"];
+            /** @description Also give the steps for the runtime's frames. */
+            runtime?: boolean;
+            source: string;
+            /** @description The default is the host's own. */
+            target?: components["schemas"]["NativeTarget"];
+        };
+        UnwindingResponse: {
+            diagnostics: components["schemas"]["CompilerDiagnostic"][];
+            /** @description Where a pass crashed or made invalid IR, or where IR text is invalid. */
+            failure?: components["schemas"]["Failure"];
+            /** @description The name of the limit that was hit. */
+            limit?: string;
+            /** @description The assembly of each of the program's functions that is in some frame. */
+            listings: components["schemas"]["ReplayFrameCode"][];
+            /** @description Why the program was refused, stopped or lost. */
+            message?: string;
+            /** @description The options that the compile used, which IR text may have chosen. */
+            options?: components["schemas"]["CompilerOptions"];
+            /** @enum {string} */
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            /** @description In the order in which they happened. A throw inside a cleanup comes between two steps of the outer one. */
+            steps: components["schemas"]["ReplayUnwindStep"][];
+            target: string;
+            throws: components["schemas"]["ReplayThrow"][];
+            /** @description The recording was full, and the run was ended there. */
+            truncated?: boolean;
+        };
         ViewCallSite: {
             begin: string;
+            /** @description The pad has a catch clause. Otherwise it is a cleanup. */
+            catches?: boolean;
             end: string;
             line?: number;
             /** @description Absent if unwinding goes on to the caller. */
@@ -883,7 +1201,7 @@ export interface components {
             findings?: components["schemas"]["ViewFinding"][];
             functions: components["schemas"]["ViewFunction"][];
             /** @enum {string} */
-            language: "ir" | "llvm" | "asm";
+            language: "ir" | "llvm" | "asm" | "wat" | "tables";
             lines: components["schemas"]["ViewLine"][];
         };
         ViewNode: {
@@ -904,6 +1222,8 @@ export interface components {
             parent?: number;
         };
         ViewRequest: {
+            /** @description Show the bookkeeping in LLVM IR, and the .cfi directives in assembly. */
+            details?: boolean;
             /** @description Give the whole stage as text that its tools can read, and no listing. */
             file?: boolean;
             /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
@@ -919,9 +1239,9 @@ export interface components {
             open?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
-            /** @description A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, or asm/TARGET. For one that the compile does not have, the nearest is given. */
+            /** @description A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, asm/TARGET, wat or tables. For one that the compile does not have, the nearest is given. */
             stage?: string;
-            /** @description For llvm and opt. The default is wasm. */
+            /** @description For llvm and opt, where the default is wasm, and for tables. */
             target?: components["schemas"]["Target"];
         };
         ViewResponse: {
@@ -1054,6 +1374,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CompileResponse"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-cost": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CostRequest"];
+            };
+        };
+        responses: {
+            /** @description With Accept: application/x-ndjson, the reply may instead be one JSON object a line: any number with progress, and then one with result or problem. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostResponse"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-cost-curves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CurvesRequest"];
+            };
+        };
+        responses: {
+            /** @description With Accept: application/x-ndjson, the reply may instead be one JSON object a line: any number with progress, and then one with result or problem. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurvesResponse"];
                 };
             };
             /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
@@ -1381,6 +1767,66 @@ export interface operations {
             };
         };
     };
+    "get-symbols": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SymbolList"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-symbols": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SymbolSource"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-trace": {
         parameters: {
             query?: never;
@@ -1434,6 +1880,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TypeResponse"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-unwinding": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UnwindingRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnwindingResponse"];
                 };
             };
             /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
@@ -1526,6 +2005,10 @@ export const backendResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<co
 export const buildResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["BuildResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const compileResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompileResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const compilerDiagnosticSeverityValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerDiagnostic"]["severity"]> = ["error", "warning", "info"];
+export const compilerOptionsWasmEHValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerOptions"]["wasmEH"]> = ["wrapped", "direct"];
+export const compilerOptionsInputWasmEHValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerOptionsInput"]["wasmEH"]> = ["wrapped", "direct"];
+export const costResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CostResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const curvesResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CurvesResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const diagnoseCheckResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseCheckResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const diagnoseFaultKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseFault"]["kind"]> = ["crash", "verifier", "reparse", "determinism", "behaviour", "engine"];
 export const diagnoseReduceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseReduceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
@@ -1534,9 +2017,14 @@ export const downloadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<c
 export const emitResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["EmitResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const engineValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Engine"]> = ["vm", "wasm", "x86-64", "aarch64"];
 export const finallyStyleValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["FinallyStyle"]> = ["dispatch", "duplicate"];
-export const formValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Form"]> = ["ir", "dot", "llvm", "asm"];
+export const formValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Form"]> = ["ir", "dot", "llvm", "asm", "wat", "tables"];
 export const infoQueueValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Info"]["queue"]> = ["ok", "unavailable"];
+export const nativeTargetValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["NativeTarget"]> = ["x86-64", "aarch64"];
+export const replayUnwindFrameBufferValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReplayUnwindFrame"]["buffer"]> = ["armed", "outer"];
+export const replayUnwindStepPhaseValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReplayUnwindStep"]["phase"]> = ["search", "cleanup", "return", "jump"];
+export const replayUnwindStepVerdictValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReplayUnwindStep"]["verdict"]> = ["continue", "found", "land"];
 export const reproResultStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReproResult"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const runRequestClockValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunRequest"]["clock"]> = ["virtual", "real"];
 export const runResponseExecutionValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["execution"]> = ["native", "emulated"];
 export const runResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const sandboxRunnerInfoStateValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["SandboxRunnerInfo"]["state"]> = ["ready", "draining", "failing", "other-build"];
@@ -1546,8 +2034,9 @@ export const targetValues: ReadonlyArray<FlattenedDeepRequired<components>["sche
 export const traceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const traceStepEventValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceStep"]["event"]> = ["call", "return", "throw", "handler", "cleanup", "suspend", "resume"];
 export const typeResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TypeResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const unwindingResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["UnwindingResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const viewEdgeKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewEdge"]["kind"]> = ["normal", "unwind", "cleanup", "resume"];
-export const viewListingLanguageValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewListing"]["language"]> = ["ir", "llvm", "asm"];
+export const viewListingLanguageValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewListing"]["language"]> = ["ir", "llvm", "asm", "wat", "tables"];
 export const viewRequestGraphValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewRequest"]["graph"]> = ["cfg", "dominators"];
 export const viewResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const vmQueueNameValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["VmQueue"]["name"]> = ["ticks", "microtasks", "timers", "immediates"];

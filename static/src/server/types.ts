@@ -1,6 +1,13 @@
 /** Short names for the shapes of the HTTP API. `make api-types` writes api.ts from the server's own types. */
 
-import { type components, engineValues, finallyStyleValues, strategyValues, targetValues } from "./api.ts";
+import {
+  type components,
+  engineValues,
+  finallyStyleValues,
+  nativeTargetValues,
+  strategyValues,
+  targetValues,
+} from "./api.ts";
 
 export type Schemas = components["schemas"];
 
@@ -8,6 +15,7 @@ export const STRATEGIES = strategyValues;
 export const FINALLY_STYLES = finallyStyleValues;
 export const LEVELS = [0, 2] as const;
 export const TARGETS = targetValues;
+export const NATIVE_TARGETS = nativeTargetValues;
 export const ENGINES = engineValues;
 export type Target = Schemas["Target"];
 export type Engine = Schemas["Engine"];

@@ -18,7 +18,7 @@ import { HelpDialog } from "./keys.tsx";
 import { Notices } from "./Notices.tsx";
 import { Splitter } from "./Pane.tsx";
 import { PassesPane } from "./Passes.tsx";
-import { PassSourceDialog, passBeingRead } from "./PassSource.tsx";
+import { PassSourceDialog, passBeingRead, SymbolSourceDialog, symbolBeingRead } from "./PassSource.tsx";
 import { dialog, embedded, room } from "./viewport.ts";
 
 const PANE_TABS: Choice<PaneName>[] = [
@@ -116,6 +116,7 @@ export function App(): JSX.Element {
       {dialog.value === "share" && <ShareDialog />}
       {dialog.value === "help" && <HelpDialog />}
       {passBeingRead.value && <PassSourceDialog name={passBeingRead.value} />}
+      {symbolBeingRead.value && <SymbolSourceDialog name={symbolBeingRead.value} />}
       <Arrowheads />
     </div>
   );

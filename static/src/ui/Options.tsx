@@ -35,6 +35,17 @@ export function OptionControls({ of, onChange, side, plain }: Props): JSX.Elemen
           { value: "table", text: "table", hint: "Landing pads and an unwinder that reads tables" },
         ])}
       />
+      {options.eh === "table" && (
+        <Select
+          label={named("Wasm exceptions")}
+          value={options.wasmEH}
+          onChange={(wasmEH) => onChange({ ...options, wasmEH })}
+          choices={[
+            { value: "wrapped", text: "Wasm: wrapped" },
+            { value: "direct", text: "Wasm: direct" },
+          ]}
+        />
+      )}
       <Segments
         label={named("Finally style")}
         caption={side ? undefined : "finally"}

@@ -1,6 +1,7 @@
-/** A pass's own Go source, for a student who has just watched it run. */
+/** The source of a pass or of a runtime function, for a student who has just watched it run. */
 
 import { go } from "@codemirror/lang-go";
+import { javascript } from "@codemirror/lang-javascript";
 import { syntaxHighlighting } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
@@ -18,7 +19,10 @@ import { Dialog, Select } from "./controls.tsx";
 /** The pass or step whose source is open. */
 export const passBeingRead = signal<string>();
 
-function GoFile({ path, text }: Schemas["CompilerSourceFile"]): JSX.Element {
+/** The function of the runtime or the support code whose source is open. */
+export const symbolBeingRead = signal<string>();
+
+function SourceFile({ path, text, line }: Schemas["CompilerSourceFile"] & { line?: number }): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const extensions = [
@@ -27,12 +31,20 @@ function GoFile({ path, text }: Schemas["CompilerSourceFile"]): JSX.Element {
       EditorView.contentAttributes.of({ inputmode: "none" }),
       EditorView.lineWrapping,
       lineNumbers(),
-      go(),
+      path.endsWith(".go") ? go() : path.endsWith(".ts") ? javascript({ typescript: true }) : [],
       syntaxHighlighting(colours),
       search({ top: true }),
       keymap.of(searchKeymap),
     ];
     const view = new EditorView({ parent: parent.current ?? undefined, doc: text, extensions });
+    if (line) {
+      const { from, to } = view.state.doc.line(line);
+      view.dispatch({
+        selection: { anchor: from, head: to },
+        effects: EditorView.scrollIntoView(from, { y: "center" }),
+      });
+      view.focus();
+    }
     return () => view.destroy();
   }, [text]);
   return <div class="code pass-source" ref={parent} />;
@@ -63,9 +75,25 @@ export function PassSourceDialog({ name }: { name: string }): JSX.Element {
               chosen.value = path;
             }}
           />
-          <GoFile {...file} />
+          <SourceFile {...file} />
         </>
       )}
+    </Dialog>
+  );
+}
+
+export function SymbolSourceDialog({ name }: { name: string }): JSX.Element {
+  const source = useMemo(() => resource<null, Schemas["SymbolSource"]>(`/symbols/${name}`, () => null), [name]);
+  const file = source.current.value?.reply;
+  return (
+    <Dialog
+      title={`The source of ${name}`}
+      onClose={() => {
+        symbolBeingRead.value = undefined;
+      }}
+    >
+      <p role="status">{file ? `${file.path}, line ${file.line}` : (source.error.value ?? "Loading…")}</p>
+      {file && <SourceFile {...file} />}
     </Dialog>
   );
 }

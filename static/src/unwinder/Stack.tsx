@@ -53,7 +53,8 @@ export function Stack({ run, now }: { run: Recording; now: UnwindStep }): JSX.El
         {near.map(({ frame, depth, marks }) => (
           <tr key={depth} class={classes(depth === now.frame && "here", isGone(depth) && "gone")}>
             <th scope="row" title={`Its stack pointer is ${frame.stackPointer}.`}>
-              <code>{frame.function}</code> <small>{frame.runtime ? "runtime" : frame.line && `line ${frame.line}`}</small>
+              <code>{frame.function}</code>{" "}
+              <small>{frame.runtime ? "runtime" : frame.line && `line ${frame.line}`}</small>
               {frame.buffer && <small class={`buffer ${frame.buffer}`}>{BUFFERS[frame.buffer]}</small>}
             </th>
             {phases.map((phase) => (

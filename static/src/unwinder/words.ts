@@ -22,7 +22,8 @@ function whyPassed(step: UnwindStep): string {
 
 function landing(step: UnwindStep): string {
   if (step.runtime) return "Nothing in the program catches it, so the runtime's own handler is entered.";
-  if (step.phase === "jump") return "longjmp puts back the registers in the armed buffer, and its setjmp returns again.";
+  if (step.phase === "jump")
+    return "longjmp puts back the registers in the armed buffer, and its setjmp returns again.";
   if (step.phase === "return") return "The flag is tested and found set, so control goes to this function's handler.";
   const kind = step.site?.action ? "catch" : "cleanup";
   const line = step.site?.padLine ? `, from line ${step.site.padLine}` : "";
@@ -31,7 +32,8 @@ function landing(step: UnwindStep): string {
 
 export function sentenceFor(step: UnwindStep): string {
   if (step.verdict === "land") return landing(step);
-  if (step.verdict === "found") return "The personality routine finds a catch, and the search ends. No frame is gone yet.";
+  if (step.verdict === "found")
+    return "The personality routine finds a catch, and the search ends. No frame is gone yet.";
   if (step.phase === "jump") return "The jump passes over this frame without looking at it.";
   if (step.phase !== "return") return whyPassed(step);
   return step.asked ? "The flag is tested and found set, so it returns at once." : "It returns with the flag set.";
