@@ -64,7 +64,7 @@ func (b *bench) throws() {
 		ours(name, native(), ir.EHCheck), ours(name, native(), ir.EHSjLj), ours(name, native(), ir.EHTable))
 	timeRow(what+"`check`", best(times[2]), "Node", best(times[0]), 0.2)
 	timeRow(what+"`sjlj`", best(times[3]), "Node", best(times[0]), 0.2)
-	timeRow(what+"`table`", best(times[4]), "clang++", best(times[1]), 1)
+	timeRow(what+"`table`", best(times[4]), "clang++", best(times[1]), 1.15)
 }
 
 func (b *bench) tryCost() {

@@ -169,6 +169,11 @@ func TestGeneratedProgramsEverywhere(t *testing.T) {
 				}
 			}
 		}
+		for _, opt := range []int{0, 2} {
+			direct := way(sandbox.TargetWasm, "table", lowerings[batch%2], opt)
+			direct.Options.WasmEH = "direct"
+			ways = append(ways, direct)
+		}
 		return ways
 	})
 }

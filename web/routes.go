@@ -37,7 +37,7 @@ func (s *Server) endpoints() []endpoint {
 		route(http.MethodGet, "/opcodes", "List the IR's opcodes and their meanings", http.StatusOK, listOpcodes),
 		route(http.MethodGet, "/passes/{id}", "Read the source code of a pass", http.StatusOK, getPassSource),
 		route(http.MethodGet, "/symbols", "Explain the names that LLVM IR and assembly refer to", http.StatusOK, listSymbols),
-		route(http.MethodGet, "/symbols/{id}", "Read the source code of a function of the runtime", http.StatusOK, getSymbolSource),
+		route(http.MethodGet, "/symbols/{id}/source", "Read the source code of a function of the runtime", http.StatusOK, getSymbolSource),
 
 		route(http.MethodPost, "/shares", "Make a short link", http.StatusCreated, s.createShare),
 		route(http.MethodGet, "/shares/{id}", "Read a share, which is also a repro file", http.StatusOK, s.getShare),

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"runtime/debug"
 	_ "unsafe" // for go:linkname
 
 	"unwind/compiler/abi"
@@ -13,7 +14,17 @@ import (
 //go:linkname interpreterFrames github.com/tetratelabs/wazero/internal/engine/interpreter.callStackCeiling
 var interpreterFrames int
 
-// framesPerCall is more than the runtime's frames between two of a program's.
-const framesPerCall = 20
+const (
+	// framesPerCall is more than the runtime's frames between two of a program's.
+	framesPerCall = 16
+	// interpreterStack holds that many at the deepest call. Each takes a little over 4 KiB of Go's stack.
+	interpreterStack = 1 << 30
+)
 
 func init() { interpreterFrames = framesPerCall * abi.MaxDepth }
+
+// allowInterpreterStack lifts the process's limit on a stack, and returns what puts it back.
+func allowInterpreterStack() (restore func()) {
+	before := debug.SetMaxStack(interpreterStack)
+	return func() { debug.SetMaxStack(before) }
+}

@@ -66,6 +66,7 @@ func (r *run) selfContained(ctx context.Context, m *ir.Module) (int, error) {
 	config := wazero.NewRuntimeConfig()
 	if m.Options.HasDirectWasmExceptions() {
 		config = wazero.NewRuntimeConfigInterpreter() // wazero's compiler gets a try_table in a larger function wrong.
+		defer allowInterpreterStack()()
 	}
 	host, err := newWazero(ctx, config)
 	if err != nil {

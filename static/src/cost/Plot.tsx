@@ -43,7 +43,7 @@ export function Plot({ title, axis, series }: { title: string; axis: string; ser
         ))}
         {counts.map((count) => (
           <text key={count} x={x(count)} y={HEIGHT - BOTTOM + 13} text-anchor="middle">
-            {count}
+            {count.toLocaleString("en", { notation: "compact" })}
           </text>
         ))}
         <text x={(LEFT + WIDTH - RIGHT) / 2} y={HEIGHT - 4} text-anchor="middle">

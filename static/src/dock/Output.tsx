@@ -39,7 +39,7 @@ export function EnginePicker(): JSX.Element {
       value={engine.value || (firstEngine.value ?? "wasm")}
       choices={[
         ...choices,
-        { value: "browser", text: "Run in this browser" },
+        { value: "browser", text: "This browser" },
         { value: "all", text: "Run on all four" },
       ]}
       onChange={(next) => {

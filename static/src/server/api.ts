@@ -260,7 +260,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/symbols/{id}": {
+    "/api/v1/symbols/{id}/source": {
         parameters: {
             query?: never;
             header?: never;
@@ -268,7 +268,7 @@ export interface paths {
             cookie?: never;
         };
         /** Read the source code of a function of the runtime */
-        get: operations["get-symbols"];
+        get: operations["get-symbols-source"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1796,7 +1796,7 @@ export interface operations {
             };
         };
     };
-    "get-symbols": {
+    "get-symbols-source": {
         parameters: {
             query?: never;
             header?: never;

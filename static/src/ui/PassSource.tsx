@@ -83,7 +83,7 @@ export function PassSourceDialog({ name }: { name: string }): JSX.Element {
 }
 
 export function SymbolSourceDialog({ name }: { name: string }): JSX.Element {
-  const source = useMemo(() => resource<null, Schemas["SymbolSource"]>(`/symbols/${name}`, () => null), [name]);
+  const source = useMemo(() => resource<null, Schemas["SymbolSource"]>(`/symbols/${name}/source`, () => null), [name]);
   const file = source.current.value?.reply;
   return (
     <Dialog
