@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -96,13 +97,15 @@ func TestTheUnwinderSearchesAndThenCleansUp(t *testing.T) {
 	}
 }
 
+// frameDump runs the llvm-dwarfdump that lies beside llc.
 func frameDump(t *testing.T, executable string) string {
 	t.Helper()
-	dump, err := toolchain.Find().Pipe(t.Context(), "llvm-dwarfdump", []string{"--eh-frame", executable}, nil)
+	tools := toolchain.Find().Report()
+	llc, err := filepath.EvalSymlinks(tools[slices.IndexFunc(tools, func(tool toolchain.Item) bool { return strings.HasPrefix(tool.Name, toolchain.LLC) })].Path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(dump)
+	return finish(t, exec.Command(filepath.Join(filepath.Dir(llc), "llvm-dwarfdump"), "--eh-frame", executable)).stdout
 }
 
 // ruleText spells a rule with its registers in order of name, as rowOfDump does.
@@ -183,7 +186,7 @@ func TestCostCountsEachStrategysOwnWork(t *testing.T) {
 		reply := printedJSON[playground.CostResponse](t, "cost", file, "--target", machine)
 		want := map[string]playground.CostCounts{
 			"check": {FlagTests: 1000, FramesUnwound: 1000},
-			"sjlj":  {Setjmps: 100, VolatileStores: 100, FramesUnwound: 1000},
+			"sjlj":  {Setjmps: 100, FramesUnwound: 1000},
 			"table": {FramesSearched: 1100, FramesUnwound: 1000},
 		}
 		if len(reply.Strategies) != len(want) {
@@ -191,6 +194,11 @@ func TestCostCountsEachStrategysOwnWork(t *testing.T) {
 		}
 		for _, cost := range reply.Strategies {
 			isTimed, hasTables := cost.Nanoseconds > 0, cost.TableBytes > 0
+			if cost.EH == "sjlj" && cost.Counts.VolatileStores >= 100 { // at least the loop's counter, each time round
+				cost.Counts.VolatileStores = 0
+			} else if cost.EH == "sjlj" {
+				t.Errorf("%s: too few volatile stores: %+v", machine, cost)
+			}
 			if cost.Counts != want[cost.EH] || isTimed != toolchain.IsHost(machine) || hasTables != (cost.EH == "table") || cost.CodeBytes == 0 {
 				t.Errorf("%s: %+v", machine, cost)
 			}

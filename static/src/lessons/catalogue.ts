@@ -1,6 +1,11 @@
 import awaitInsideFinally from "../../lessons/await-inside-finally.md";
 import cleanupsAndCallResults from "../../lessons/cleanups-and-call-results.md";
 import duplicateOrDispatch from "../../lessons/duplicate-or-dispatch.md";
+import twoPhases from "../../lessons/two-phases.md";
+import callSiteTables from "../../lessons/call-site-tables.md";
+import callFrameInformation from "../../lessons/call-frame-information.md";
+import costOfAThrow from "../../lessons/cost-of-a-throw.md";
+import directWasm from "../../lessons/direct-wasm.md";
 import errorFlags from "../../lessons/error-flags.md";
 import blockIdCollision from "../../lessons/faults/block-id-collision.md";
 import mapOrder from "../../lessons/faults/map-order.md";
@@ -26,8 +31,13 @@ export const LESSONS: Lesson[] = [
   parseLesson("cleanups-and-call-results", cleanupsAndCallResults),
   parseLesson("error-flags", errorFlags),
   parseLesson("zero-cost-tables", zeroCostTables),
+  parseLesson("two-phases", twoPhases),
+  parseLesson("call-site-tables", callSiteTables),
+  parseLesson("call-frame-information", callFrameInformation),
   parseLesson("setjmp-and-phic", setjmpAndPhic),
+  parseLesson("cost-of-a-throw", costOfAThrow),
   parseLesson("wasm-exceptions", wasmExceptions),
+  parseLesson("direct-wasm", directWasm),
   parseLesson("await-inside-finally", awaitInsideFinally),
   parseLesson("tail-suspensions", tailSuspensions),
   parseLesson("keep-alive-tokens", keepAliveTokens),
