@@ -55,6 +55,7 @@ func Constants() map[string]int64 {
 		"FRAME_PARENT":         FrameParent,
 		"FRAME_RESULT":         FrameResult,
 		"FRAME_FIELDS":         FrameFields,
+		"ITERATION_OUTER":      IterationOuter,
 		"SUSPEND_DONE":         SuspendDone,
 		"SUSPEND_YIELD":        SuspendYield,
 		"SUSPEND_AWAIT":        SuspendAwait,
@@ -71,10 +72,9 @@ func Constants() map[string]int64 {
 		"QUEUE_MICROTASKS":     QueueMicrotasks,
 		"QUEUE_TIMERS":         QueueTimers,
 		"QUEUE_IMMEDIATES":     QueueImmediates,
-		"ITERATION_OUTER":      IterationOuter,
-		"REASON_DESCRIPTOR":    ReasonDescriptor,
-		"NOTE_VIRTUAL_CLOCK":   NoteVirtualClock,
 		"EXIT_REFUSED":         ExitRefused,
 		"EXIT_LIMIT":           ExitLimit,
+		"REASON_DESCRIPTOR":    ReasonDescriptor,
+		"NOTE_VIRTUAL_CLOCK":   NoteVirtualClock,
 	}
 }

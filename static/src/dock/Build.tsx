@@ -41,7 +41,9 @@ export function Build(): JSX.Element {
       download(name, bytes);
       const common = `${shellWord(request.filename)} --target ${to} ${flagsOf(options)}`;
       const own = llvm ? `unwind ir ${common} --emit llvm > ${name}` : `unwind build ${common} -o ${name}`;
-      const advice = llvm ? " It has numbers where the command below prints symbols for fixed addresses." : ` ${adviceFor(name, to, options.eh)}`;
+      const advice = llvm
+        ? " It has numbers where the command below prints symbols for fixed addresses."
+        : ` ${adviceFor(name, to, options.eh)}`;
       report.value = { message: `Saved ${name}, ${bytes.length.toLocaleString("en")} bytes.${advice}`, own, commands };
     } catch (error) {
       if (request === program.value) report.value = { message: `Nothing was built. ${messageOf(error)}` };

@@ -37,11 +37,7 @@ export function EnginePicker(): JSX.Element {
     <Select<Engine | "all" | "browser">
       label="Engine"
       value={engine.value || (firstEngine.value ?? "wasm")}
-      choices={[
-        ...choices,
-        { value: "browser", text: "This browser" },
-        { value: "all", text: "Run on all four" },
-      ]}
+      choices={[...choices, { value: "browser", text: "This browser" }, { value: "all", text: "Run on all four" }]}
       onChange={(next) => {
         engine.value = next;
       }}
