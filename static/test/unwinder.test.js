@@ -38,7 +38,7 @@ scenario("the Unwinder tab walks a real throw in both directions", async (open) 
   await visitor.button("Search, catcher: found").click();
   await visitor.sees(fact("Call-site row"), /action 1, catch/);
   await visitor.sees(".pane-ir .cm-line.selected", /callq\s+js\.holder/);
-  await visitor.sees(".pane-source .selected", /return/);
+  await visitor.sees(".source-selected", /return/);
   await visitor.lacks(".stack .gone");
 
   await visitor.button("Forward one frame").click();
