@@ -37,9 +37,9 @@ export const BACKEND_STAGES: StageSummary[] = [
   },
   { name: "opt", title: "opt", purpose: "LLVM IR after all of LLVM's own passes, which run only at -O2." },
   { name: "asm/wasm", title: "Wasm", purpose: "WebAssembly from llc, whose blocks and loops are structured again." },
-  { name: "wat", title: "WAT", purpose: "The same Wasm in the standard text format, indented as its blocks nest." },
   { name: "asm/x86-64", title: "x86-64", purpose: "x86-64 assembly from llc." },
   { name: "asm/aarch64", title: "AArch64", purpose: "AArch64 assembly from llc." },
+  { name: "wat", title: "WAT", purpose: "The Wasm in the standard text format, indented as its blocks nest." },
   { name: "tables", title: "Tables", purpose: "What the unwinder reads, decoded from the real executable." },
 ];
 

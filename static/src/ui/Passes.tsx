@@ -164,7 +164,7 @@ export function PassesPane(): JSX.Element {
                 (stage.unchanged || stage.skipped) && "unchanged",
                 stage.rejected && "rejected",
                 (stage.function || isStep(stage.name)) && "inner",
-                ["llvm", "asm/wasm"].includes(stage.name) && "first",
+                ["llvm", "asm/wasm", "wat"].includes(stage.name) && "first",
               )}
               onClick={(event) => {
                 event.currentTarget.parentElement?.focus();
