@@ -75,20 +75,24 @@ func (q *Queue) fairest(class Class) *Turn {
 	return slices.MinFunc(candidates, func(a, b *Turn) int { return compareClaims(a.tab, b.tab) })
 }
 
-// byLot draws a tab, and then one of its jobs. It is for when there is more work than time. In order
-// of arrival, every job would then start just as its client gave it up. By lot, most that are done
-// are still wanted, and no one is unlucky for long.
+// byLot chooses when there is more work than time. In order of arrival, every job would then start
+// just as its client gave it up. So a tab is drawn from those that have missed the most answers,
+// and its newest job is taken. Jobs that name no tab may be many people's, and are drawn singly.
 func byLot(candidates []*Turn) *Turn {
+	mostMissed := slices.MaxFunc(candidates, func(a, b *Turn) int { return a.tab.missed - b.tab.missed }).tab.missed
 	var tabs []*party
 	jobs := map[*party][]*Turn{}
 	for _, t := range candidates {
-		if jobs[t.tab] == nil {
+		if jobs[t.tab] == nil && (t.tab.missed == mostMissed || t.who.Tab == "") {
 			tabs = append(tabs, t.tab)
 		}
 		jobs[t.tab] = append(jobs[t.tab], t)
 	}
 	drawn := jobs[tabs[rand.IntN(len(tabs))]]
-	return drawn[rand.IntN(len(drawn))]
+	if drawn[0].who.Tab == "" {
+		return drawn[rand.IntN(len(drawn))]
+	}
+	return drawn[len(drawn)-1]
 }
 
 // compareClaims puts first the party that holds the fewest turns, and then the one served longest ago.

@@ -48,6 +48,7 @@ type Queue struct {
 type party struct {
 	holding, waiting int
 	served           int // the clock when it last got a turn, or else when it came
+	missed           int // of a tab: interactive jobs that it gave up unserved, since it last had none waiting
 }
 
 // Turn is one job's place in the queue, and then its right to a worker.
@@ -140,6 +141,9 @@ func (q *Queue) grant(t *Turn) {
 		p.holding++
 		p.served = q.clock
 	}
+	if !slices.ContainsFunc(q.waiting, func(other *Turn) bool { return other.tab == t.tab && other.class == Interactive }) {
+		t.tab.missed = 0
+	}
 	t.granted <- true
 }
 
@@ -153,6 +157,9 @@ func (q *Queue) remove(t *Turn) {
 		q.waiting = without(q.waiting, t)
 		t.address.waiting--
 		t.tab.waiting--
+		if t.class == Interactive && t.who.Tab != "" {
+			t.tab.missed++
+		}
 	default:
 		return // It was dropped just as its context ended.
 	}

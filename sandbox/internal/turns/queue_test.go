@@ -150,43 +150,66 @@ func TestLongJobsGiveWayButForOne(t *testing.T) {
 	})
 }
 
-// Twice as many typists as one worker can serve each edit every 3 s, and then give up the last edit.
+// typists is twice as many as one worker can serve. Each edits every 3 s, which asks for a view and
+// a run, and gives those up soon after the next edit. It returns which runs were answered in time.
+func typists(t *testing.T, q *Queue, tabOf func(int) string) (answered [100][40]bool) {
+	const period, grace = 3 * time.Second, 400 * time.Millisecond
+	var class sync.WaitGroup
+	ask := func(n int, delay time.Duration) bool {
+		asked := time.Now()
+		ctx, cancel := context.WithTimeout(t.Context(), period+grace)
+		defer cancel()
+		time.Sleep(delay)
+		turn, err := q.Enter(ctx, Who{"school", tabOf(n)}, Interactive)
+		if err == nil {
+			time.Sleep(period / time.Duration(len(answered)))
+			turn.Leave()
+		}
+		return err == nil && time.Since(asked) < period
+	}
+	for n := range answered {
+		class.Go(func() {
+			time.Sleep(period * time.Duration(n) / time.Duration(len(answered)))
+			for edit := range answered[n] {
+				class.Go(func() { ask(n, 0) })
+				class.Go(func() { answered[n][edit] = ask(n, 60*time.Millisecond) })
+				time.Sleep(period)
+			}
+		})
+	}
+	time.Sleep(5 * period)
+	if !q.State().Late {
+		t.Error("the queue does not say that it is late")
+	}
+	class.Wait()
+	return answered
+}
+
 func TestUnderOverloadEveryoneGetsRecentAnswers(t *testing.T) {
-	for name, tabOf := range map[string]func(int) string{"with tabs": func(n int) string { return fmt.Sprint(n) }, "without": func(int) string { return "" }} {
+	for name, c := range map[string]struct {
+		tabOf       func(int) string
+		longestMiss int
+	}{
+		"with tabs": {func(n int) string { return fmt.Sprint(n) }, 3},
+		"without":   {func(int) string { return "" }, 39},
+	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				const typists, edits, period = 100, 40, 3 * time.Second
-				q, answered := New(1, 1000), make([]int, typists)
-				var class sync.WaitGroup
-				for n := range typists {
-					class.Go(func() {
-						time.Sleep(period * time.Duration(n) / typists)
-						for range edits {
-							ctx, cancel := context.WithTimeout(t.Context(), period)
-							if turn, err := q.Enter(ctx, Who{"school", tabOf(n)}, Interactive); err == nil {
-								time.Sleep(2 * period / typists)
-								if turn.Leave(); ctx.Err() == nil {
-									answered[n]++
-								}
-							}
-							<-ctx.Done()
-							cancel()
+				q, total := New(1, 1000), 0
+				for n, edits := range typists(t, q, c.tabOf) {
+					missed := 0
+					for _, answered := range edits {
+						missed++
+						if answered {
+							missed, total = 0, total+1
 						}
-					})
-				}
-				time.Sleep(5 * period)
-				if !q.State().Late {
-					t.Error("the queue does not say that it is late")
-				}
-				class.Wait()
-				total := 0
-				for n, count := range answered {
-					if total += count; count < edits/10 {
-						t.Errorf("typist %d got %d answers", n, count)
+						if missed > c.longestMiss {
+							t.Fatalf("typist %d got %v", n, edits)
+						}
 					}
 				}
-				if time.Sleep(memory); total < typists*edits*4/10 || q.State().Late {
-					t.Errorf("%d answers came in time, of %d that could; late = %v", total, typists*edits/2, q.State().Late)
+				if time.Sleep(memory); total < 1600 || q.State().Late {
+					t.Errorf("%d runs were answered in time, of 2000 that could; late = %v", total, q.State().Late)
 				}
 			})
 		})
