@@ -12,7 +12,7 @@ export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 API_TYPES = npm exec --no --workspace scripts/api-types -- openapi-typescript --array-length --enum-values
 API_TYPES_FILE = static/src/server/api.ts
 
-.PHONY: run build binary page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep fuzz bench install dist clean
+.PHONY: run build binary site page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep fuzz bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -25,6 +25,11 @@ binary: page
 	@echo "==> Building bin/unwind (the first build takes a few minutes)"
 	GOGC=400 go build -ldflags '-X main.version=$(VERSION)' -o bin/unwind ./cmd/unwind
 
+# The compiler and the VM as WebAssembly, which `unwind export` puts in a site.
+site: binary
+	@echo "==> Building the compiler for browsers (the first build takes a few minutes)"
+	GOGC=400 go run ./cmd/internal/sitebuild bin/unwind-site
+
 page: node_modules/.package-lock.json
 	npm run --if-present build
 
@@ -35,7 +40,7 @@ node_modules/.package-lock.json: package-lock.json
 	@echo "==> Installing the page's npm packages"
 	npm ci
 
-test: test-tools build lint test-go test-page
+test: test-tools build site lint test-go test-page
 
 test-tools:
 	@scripts/install.sh toolchain oracle browser firefox postgres nats linter
@@ -45,7 +50,7 @@ lint: binary
 	go mod tidy -diff
 	golangci-lint run
 	go run ./scripts/internal/crossvet darwin/arm64 linux/arm64
-	GOOS=js GOARCH=wasm go vet ./playground/...
+	GOOS=js GOARCH=wasm go vet ./playground/... ./cmd/unwind-tab
 	bin/unwind openapi | $(API_TYPES) | diff -q - $(API_TYPES_FILE) || { echo "Run make api-types."; exit 1; }
 	npm run lint
 	tsc -p compiler/runtime
@@ -74,8 +79,8 @@ load: build
 	cd cmd/unwind && go test -count 1 -tags load -run TestLoad
 
 # Unwind beside clang++ and Node. BENCH='-only fannkuch -runs 9' narrows it.
-bench: build
-	@scripts/install.sh oracle clang
+bench: build site
+	@scripts/install.sh oracle clang browser
 	go run ./bench $(BENCH)
 
 # Every test program with every combination of engine and options. ONLY='sync-' narrows it.
@@ -92,11 +97,12 @@ fuzz: test-tools build
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/unwind "$(DESTDIR)$(PREFIX)/bin/unwind"
+	if [ -d bin/unwind-site ]; then cp -R bin/unwind-site "$(DESTDIR)$(PREFIX)/bin"; fi
 
 dist: binary
 	rm -rf dist/$(ARCHIVE)
 	mkdir -p dist/$(ARCHIVE)/scripts
-	cp -R bin/unwind README.md LICENSE docs dist/$(ARCHIVE)
+	cp -R bin/unwind $(wildcard bin/unwind-site) README.md LICENSE docs dist/$(ARCHIVE)
 	cp scripts/install.sh dist/$(ARCHIVE)/scripts
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -rf dist/$(ARCHIVE)

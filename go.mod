@@ -20,6 +20,7 @@ require (
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
 	github.com/tetratelabs/wazero v1.12.0
+	github.com/yuin/goldmark v1.8.8
 	golang.org/x/arch v0.34.0
 	golang.org/x/net v0.62.0
 	golang.org/x/sync v0.25.0

@@ -1,3 +1,6 @@
+// A browser keeps no cache of runtimes, and would have to download all that is embedded here.
+//go:build !js
+
 package compiler
 
 import (

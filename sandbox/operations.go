@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"unwind/playground"
+	"unwind/playground/course"
 )
 
 // The operations of package playground, as the workers do them. Package diagnose has two more.
@@ -18,6 +19,7 @@ var (
 	Whereabouts = Define("whereabouts", playground.Whereabouts)
 	View        = Define("view", playground.View).With(Repeatable)
 	ViewBackend = Define("view-backend", playground.ViewBackend).With(Repeatable | Unasked)
+	ReadLesson  = Define("lesson", course.Read).With(Repeatable)
 	TypeAt      = Define("type", playground.TypeAt).With(Repeatable)
 	Unwinding   = Define("unwinding", playground.Unwinding).With(Repeatable)
 	Cost        = Define("cost", playground.Cost).With(Background | Measured)

@@ -39,6 +39,9 @@ func (s *Server) endpoints() []endpoint {
 		route(http.MethodGet, "/symbols", "Explain the names that LLVM IR and assembly refer to", http.StatusOK, listSymbols),
 		route(http.MethodGet, "/symbols/{id}/source", "Read the source code of a function of the runtime", http.StatusOK, getSymbolSource),
 
+		route(http.MethodGet, "/lessons", "List the lessons, with their Markdown", http.StatusOK, s.listLessons),
+		job(s, "/lesson", "Read a lesson's Markdown, find its mistakes, and work out its answers", sandbox.ReadLesson.Call),
+
 		route(http.MethodPost, "/shares", "Make a short link", http.StatusCreated, s.createShare),
 		route(http.MethodGet, "/shares/{id}", "Read a share, which is also a repro file", http.StatusOK, s.getShare),
 		route(http.MethodDelete, "/shares/{id}", "Delete a share, with its token", http.StatusNoContent, s.deleteShare),

@@ -21,6 +21,7 @@ import (
 type Config struct {
 	Version string
 	Files   fs.FS // the bundled page
+	Lessons fs.FS // a teacher's own lessons, if there are any
 	Shares  *store.Store
 	Workers sandbox.Config
 	Log     *slog.Logger

@@ -14,17 +14,25 @@ const vmOnlyUsage = "leave out the engines that need LLVM"
 
 func checkCommand() *cobra.Command {
 	var request diagnose.CheckRequest
+	var task taskFlags
 	cmd := &cobra.Command{
 		Use:   "check FILE",
 		Short: "Look for a compiler bug, and name the pass, function and line at fault",
 		Long: "Verify, reparse and recompile every stage, run the VM after every pass, and run every engine\n" +
-			"with every strategy. The exit status is 70 if there is a fault, and 0 if there is none.",
+			"with every strategy. The exit status is 70 if there is a fault, and 0 if there is none.\n\n" +
+			"With --against, compare what FILE does with what a task does: 70 if they differ, and 0 if not.",
 		Example: `  unwind check program.ts
-  unwind check --inject skipped-finally testdata/faults/skipped-finally.ts`,
+  unwind check --inject skipped-finally testdata/faults/skipped-finally.ts
+  unwind check lowered.uir --against task.ts --stage finally --input 'console.log(f(7))'`,
 	}
 	cmd.Flags().BoolVar(&request.VMOnly, "vm-only", false, vmOnlyUsage)
-	return programCommand(cmd, func(in invocation) error {
+	task.register(cmd)
+	return programCommand(cmd, func(in invocation) (err error) {
 		request.Program = in.program
+		request.Against, err = task.resolve(in)
+		if err != nil {
+			return err
+		}
 		response, err := diagnose.Check(cmd.Context(), in.pool, request, in.streams())
 		switch {
 		case err != nil:
@@ -32,6 +40,8 @@ func checkCommand() *cobra.Command {
 		case response.Fault != nil:
 			printFault(cmd.OutOrStdout(), response.Fault)
 			return exitStatus(sandbox.ExitInternal)
+		case response.Status == sandbox.StatusOK && request.Against != nil:
+			fmt.Fprintln(cmd.OutOrStdout(), "it behaves as the task does")
 		case response.Status == sandbox.StatusOK:
 			fmt.Fprintln(cmd.OutOrStdout(), summary(response.Steps))
 		}
@@ -61,6 +71,9 @@ func printFault(w io.Writer, fault *diagnose.Fault) {
 	flags := fmt.Sprintf("--eh %s --finally %s -O%d", options.EH, options.Finally, options.Opt)
 	if options.WasmEH != "" {
 		flags += " --wasm-eh " + options.WasmEH
+	}
+	if options.Skip != "" {
+		flags += " --skip " + options.Skip
 	}
 	if options.Inject != "" {
 		flags += " --inject " + options.Inject

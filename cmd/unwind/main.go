@@ -52,6 +52,8 @@ func newRoot() *cobra.Command {
 		costCommand(),
 		checkCommand(),
 		reduceCommand(),
+		gradeCommand(),
+		exportCommand(),
 		passesCommand(),
 		doctorCommand(),
 		warmCommand(),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,7 @@ const serverGCPercent = 300
 // serveFlags holds the flags that are not fields of web.Config as they stand.
 type serveFlags struct {
 	addr, database string
+	lessons        string
 	hosts, proxies []string
 	service        serviceFlags
 	config         web.Config
@@ -54,6 +56,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags, config, workers := cmd.Flags(), &f.config, &f.service.workers
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on")
 	flags.StringVar(&f.database, "database", "", "a SQLite file or a postgres:// URL (default ~/.local/share/unwind/shares.db)")
+	flags.StringVar(&f.lessons, "lessons", "", "a `folder` of your own lessons, to offer before the built-in ones")
 	flags.StringSliceVar(&f.hosts, "public-host", nil, "a host `name` or origin under which the server is reached; links use the first")
 	flags.StringSliceVar(&f.proxies, "trusted-proxy", nil, "an address or `network` whose X-Forwarded-For is believed")
 	f.service.register(cmd)
@@ -91,6 +94,12 @@ func (f *serveFlags) resolve(flags *pflag.FlagSet) (err error) {
 	}
 	if config.Log, err = newLogger(f.service.logFormat, f.service.logLevel); err != nil {
 		return err
+	}
+	if f.lessons != "" {
+		if _, err := os.ReadDir(f.lessons); err != nil {
+			return fmt.Errorf("--lessons: %w", err)
+		}
+		config.Lessons = os.DirFS(f.lessons)
 	}
 	if f.database == "" {
 		if f.database, err = store.DefaultLocation(); err != nil {

@@ -41,6 +41,9 @@ func (m *Memory) Grow(size int) []byte {
 	return m.all[:size]
 }
 
+// Scratch is Grow for memory that is always written before it is read, and so need not be zero.
+func (m *Memory) Scratch(size int) []byte { return m.Grow(size) }
+
 // Free gives the memory back. Nothing may use it afterwards.
 func (m *Memory) Free() {
 	if m.all != nil {

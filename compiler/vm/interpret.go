@@ -3,6 +3,7 @@ package vm
 import (
 	"math"
 	"math/bits"
+	"runtime"
 	"unsafe"
 
 	"unwind/compiler/abi"
@@ -230,6 +231,9 @@ func (m *machine) interpret(pc *instr, r registers) (uint64, error) {
 				goto jump
 			}
 		case opPoll:
+			if runtime.GOARCH == "wasm" {
+				m.letTimersRun()
+			}
 			if m.cancelled.Load() {
 				return 0, errCancelled
 			}

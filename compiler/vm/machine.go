@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,6 +35,7 @@ type machine struct {
 	pc   *instr // set only around uncommon
 	regs registers
 
+	polls          uint32
 	cancelled      atomic.Bool
 	stdout, stderr io.Writer
 	reasons        io.Writer
@@ -64,7 +66,7 @@ func newMachine(funcs []function, codes []int32, end uint32) (*machine, error) {
 		m.memory.Free()
 		return nil, err
 	}
-	stack := m.stack.Grow(stackBytes)
+	stack := m.stack.Scratch(stackBytes)
 	if stack == nil || !m.grow(uint64(end)) {
 		m.free()
 		return nil, errors.New("the VM could not get its memory")
@@ -74,6 +76,16 @@ func newMachine(funcs []function, codes []int32, end uint32) (*machine, error) {
 	m.bottom = registers{unsafe.Pointer(&stack[maxFrames*unsafe.Sizeof(frame{})])}
 	m.stackEnd = uintptr(unsafe.Pointer(&stack[len(stack)-1]))
 	return m, nil
+}
+
+// letTimersRun is for Go in a browser, which has one thread and never interrupts it. The timer that
+// would cancel the run gets its turn only if the run gives way now and then.
+func (m *machine) letTimersRun() {
+	const pollsPerTurn = 1 << 14
+	m.polls++
+	if m.polls%pollsPerTurn == 0 {
+		runtime.Gosched()
+	}
 }
 
 func (m *machine) free() {

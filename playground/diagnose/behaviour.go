@@ -100,7 +100,7 @@ func (f *Fault) contrast(want, got behaviour) {
 	case want.stdout != got.stdout:
 		f.contrastText("standard output", want.stdout, got.stdout)
 	case want.status != got.status:
-		f.Message = fmt.Sprintf("the exit status changes from %d to %d", want.status, got.status)
+		f.Message = fmt.Sprintf("the exit status is %d, and should be %d", got.status, want.status)
 	default:
 		f.contrastText("standard error", want.stderr, got.stderr)
 	}
@@ -110,7 +110,7 @@ func (f *Fault) contrast(want, got behaviour) {
 func (f *Fault) contrastText(stream, want, got string) {
 	same := commonPrefix(want, got)
 	start := strings.LastIndexByte(want[:same], '\n') + 1
-	f.Message = fmt.Sprintf("line %d of %s changes", strings.Count(want[:same], "\n")+1, stream)
+	f.Message = fmt.Sprintf("line %d of %s differs", strings.Count(want[:same], "\n")+1, stream)
 	const context = 60
 	start = max(start, same-context)
 	f.detail("expected", quotedLine(want[start:]))

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,7 +16,16 @@ import (
 // CheckRequest asks for a program to be checked.
 type CheckRequest struct {
 	playground.Program
-	VMOnly bool `json:"vmOnly,omitempty" doc:"Leave out the engines that need LLVM."`
+	VMOnly  bool  `json:"vmOnly,omitempty" doc:"Leave out the engines that need LLVM."`
+	Against *Task `json:"against,omitempty" doc:"For check: hold the program to this task, and do not look for a bug in the compiler."`
+}
+
+// Validate implements playground.Request.
+func (r CheckRequest) Validate() error {
+	if r.Against == nil {
+		return r.Program.Validate()
+	}
+	return cmp.Or(r.Program.Validate(), r.Against.validate())
 }
 
 // CheckResponse has the status internal-error if there is a fault, and ok if there is none.
@@ -45,8 +55,28 @@ const budgetShares = 4
 
 // Check verifies, reparses and recompiles a program, runs it on the VM after every pass, and runs
 // it on every engine with every strategy. It stops at the first fault. Progress goes to the notes.
+//
+// Against a task, it only compares what the program and the task do on the VM.
 func Check(job *playground.Job, request CheckRequest) (CheckResponse, error) {
-	return runCheck(job, request), nil
+	result, outcome := job.Compile(request.Program)
+	if result.Refused() && result.Invalid == nil {
+		return CheckResponse{Outcome: outcome}, nil
+	}
+	c := &checker{job: job, program: request.Program, deadline: deadlineFor(job.Limits())}
+	c.response.Outcome = playground.Outcome{Status: playground.StatusOK, Diagnostics: outcome.Diagnostics, Options: outcome.Options}
+	var fault *Fault
+	var err error
+	if request.Against != nil {
+		fault, err = c.checkAgainst(request.Against, result)
+	} else {
+		fault = c.firstFault(result, request.VMOnly)
+	}
+	if fault != nil {
+		fault.quoteSource(result.Text)
+		fault.recordIn(&c.response.Outcome)
+		c.response.Fault = fault
+	}
+	return c.response, err
 }
 
 // Interrupted implements playground.Salvageable. A fault in a checkpoint is what the check would
@@ -80,21 +110,6 @@ func deadlineFor(limits playground.Limits) time.Time {
 }
 
 func passed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
-
-func runCheck(job *playground.Job, request CheckRequest) CheckResponse {
-	result, outcome := job.Compile(request.Program)
-	if result.Refused() && result.Invalid == nil {
-		return CheckResponse{Outcome: outcome}
-	}
-	c := &checker{job: job, program: request.Program, deadline: deadlineFor(job.Limits())}
-	c.response.Outcome = playground.Outcome{Status: playground.StatusOK, Diagnostics: outcome.Diagnostics, Options: outcome.Options}
-	if fault := c.firstFault(result, request.VMOnly); fault != nil {
-		fault.quoteSource(result.Text)
-		fault.recordIn(&c.response.Outcome)
-		c.response.Fault = fault
-	}
-	return c.response
-}
 
 // firstFault goes from the cheapest steps to the dearest.
 func (c *checker) firstFault(result *compiler.Result, vmOnly bool) *Fault {

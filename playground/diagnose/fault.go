@@ -25,6 +25,8 @@ const (
 	kindDeterminism = "determinism"
 	kindBehaviour   = "behaviour"
 	kindEngine      = "engine"
+	kindStage       = "stage" // a submission is not in the form that its task asks for
+	kindTask        = "task"  // it does not behave as its task does
 )
 
 // backendPass stands for all that follows the last pass: LLVM, the linker and the engine.
@@ -32,10 +34,11 @@ const backendPass = "llvm"
 
 // Fault is the first thing that a check found wrong.
 type Fault struct {
-	Kind     string           `json:"kind" enum:"crash,verifier,reparse,determinism,behaviour,engine"`
+	Kind     string           `json:"kind" enum:"crash,verifier,reparse,determinism,behaviour,engine,stage,task"`
 	Pass     string           `json:"pass" doc:"The first pass at fault, or llvm for what follows the last."`
 	Function string           `json:"function,omitempty"`
 	Line     int              `json:"line,omitempty"`
+	TextLine int              `json:"textLine,omitempty" doc:"Against a task: the line of the IR text at which control goes astray."`
 	Options  compiler.Options `json:"options" doc:"The options under which it shows, which may differ from the request's."`
 	Target   string           `json:"target,omitempty" doc:"The engine, for a fault of kind engine."`
 	Message  string           `json:"message"`
@@ -66,6 +69,9 @@ func firstLines(text string, count int) string {
 
 // Error returns the fault in one line.
 func (f *Fault) Error() string {
+	if f.Kind == kindStage || f.Kind == kindTask {
+		return "not as the task asks: " + f.Message
+	}
 	where := "pass " + f.Pass
 	if f.Function != "" {
 		where += ", function @" + f.Function

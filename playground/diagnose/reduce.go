@@ -26,9 +26,12 @@ const reduceGrace = 250 * time.Millisecond
 // Reduce checks a program, and then shrinks it while it shows the same finding.
 // Progress goes to the notes.
 func Reduce(job *playground.Job, request CheckRequest) (ReduceResponse, error) {
-	checked := runCheck(job, request)
+	if request.Against != nil {
+		return ReduceResponse{}, playground.BadRequest("only check can hold a program to a task")
+	}
+	checked, err := Check(job, request)
 	if checked.Fault == nil {
-		return ReduceResponse{Outcome: checked.Outcome, Source: request.Source, Complete: true}, nil
+		return ReduceResponse{Outcome: checked.Outcome, Source: request.Source, Complete: true}, err
 	}
 	request.Options = checked.Fault.Options.Explicit()
 	return reduce(job, request.Program, checked.Fault), nil

@@ -16,17 +16,23 @@ type (
 	CheckRequest   = diagnose.CheckRequest
 	CheckResponse  = diagnose.CheckResponse
 	ReduceResponse = diagnose.ReduceResponse
+	Task           = diagnose.Task
 	Step           = diagnose.Step
 	Fault          = diagnose.Fault
 )
 
 var (
-	check  = sandbox.Define("check", diagnose.Check).With(sandbox.Background)
-	reduce = sandbox.Define("reduce", diagnose.Reduce).With(sandbox.Background)
+	check = sandbox.Define("check", diagnose.Check).With(sandbox.Background)
+	// A student is waiting for this one, and it is quick.
+	checkTask = sandbox.Define("check-task", diagnose.Check)
+	reduce    = sandbox.Define("reduce", diagnose.Reduce).With(sandbox.Background)
 )
 
 // Check looks for the first fault of the compiler on a program. Progress goes to the notes.
 func Check(ctx context.Context, pool *sandbox.Pool, request CheckRequest, streams sandbox.Streams) (CheckResponse, error) {
+	if request.Against != nil {
+		return checkTask.Stream(ctx, pool, request, streams)
+	}
 	return check.Stream(ctx, pool, request, streams)
 }
 

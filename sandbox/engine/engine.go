@@ -3,15 +3,11 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"strings"
 	"time"
 
-	"unwind/compiler/abi"
 	"unwind/compiler/backend"
 	"unwind/compiler/ir"
 	"unwind/compiler/toolchain"
@@ -89,21 +85,19 @@ func Execute(ctx context.Context, m *ir.Module, c Config) (_ execution.Exit, err
 	r := &run{Config: c, stop: stop}
 	defer r.disarm()
 
-	switch {
-	case c.TraceSteps > 0:
-		r.started()
-		r.exit.Trace, err = Trace(ctx, m, c.TraceSteps)
-	case c.Target == VM:
-		r.exit.Status, err = r.onVM(ctx, m)
-	case c.Target == Wasm:
+	switch c.Target {
+	case VM:
+		r.exit, err = r.onVM(ctx, m)
+	case Wasm:
 		r.exit.Status, err = r.onWasm(ctx, m)
+		r.reason.Report(&r.exit, r.Stderr)
 	default:
 		r.exit.Status, err = r.native(ctx, m)
+		r.reason.Report(&r.exit, r.Stderr)
 	}
 	if err != nil && ctx.Err() != nil {
-		return r.exit, context.Cause(ctx)
+		err = context.Cause(ctx)
 	}
-	r.exit.Reason = r.passOnReason()
 	return r.exit, err
 }
 
@@ -113,7 +107,7 @@ type run struct {
 	stop   context.CancelCauseFunc
 	timer  *time.Timer
 	exit   execution.Exit
-	reason reasonBuffer // what the runtime wrote to abi.ReasonDescriptor
+	reason execution.Reasons
 }
 
 // started marks the program's first instruction. The timeout counts from here, so that it leaves
@@ -133,35 +127,14 @@ func (r *run) disarm() {
 	}
 }
 
-// passOnReason returns why the runtime ended the run, if it did. The words also go to standard
-// error, where a program that runs outside Unwind writes them itself.
-func (r *run) passOnReason() string {
-	line, noted := strings.CutPrefix(r.reason.text.String(), string(rune(abi.NoteVirtualClock)))
-	r.exit.ReadVirtualClock = noted
-	if line != "" {
-		fmt.Fprint(r.Stderr, line)
-	}
-	return strings.TrimPrefix(strings.TrimSpace(line), "unwind: ")
-}
-
-// reasonBuffer keeps the start of what is written to it. Pasted IR may write without end.
-type reasonBuffer struct{ text bytes.Buffer }
-
-func (b *reasonBuffer) Write(text []byte) (int, error) {
-	const capacity = 4 << 10
-	b.text.Write(text[:min(len(text), capacity-b.text.Len())])
-	return len(text), nil
-}
-
-func (r *run) onVM(ctx context.Context, m *ir.Module) (int, error) {
+func (r *run) onVM(ctx context.Context, m *ir.Module) (execution.Exit, error) {
 	rt, err := backend.VMRuntime(ctx)
 	if err != nil {
-		return 0, err
+		return execution.Exit{}, err
 	}
-	return rt.Run(ctx, m, vm.Config{
-		Settings: r.Settings(), Observer: vm.Observer{OnStep: r.OnStep, OnOverflow: r.OnOverflow},
-		Stdout: r.Stdout, Stderr: r.Stderr, Reasons: &r.reason, Started: r.started,
-	})
+	c := r.Config
+	c.Started = r.started
+	return c.OnVM(ctx, rt, m)
 }
 
 func (r *run) backendOptions() backend.Options {

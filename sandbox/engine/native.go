@@ -12,6 +12,7 @@ import (
 	"unwind/compiler/backend"
 	"unwind/compiler/ir"
 	"unwind/compiler/toolchain"
+	"unwind/internal/execution"
 	"unwind/internal/probe"
 	"unwind/sandbox/confine"
 )
@@ -43,7 +44,7 @@ func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
 		if err != nil || done >= r.Repeats || time.Since(began) > repeatBudget {
 			return status, err
 		}
-		r.reason.text.Reset()
+		r.reason = execution.Reasons{}
 	}
 }
 

@@ -12,11 +12,14 @@ function lessonsIn(directory) {
       Object.fromEntries(
         [...(/```view\n(.*?)```/s.exec(text)?.[1] ?? "").matchAll(/(\w+): (.*)/g)].map((m) => m.slice(1)),
       );
+    const programOf = (text) => /```ts\n(.*?)```/s.exec(text)?.[1];
     return {
       name: basename(file, ".md"),
-      program: /```ts\n(.*?)```/s.exec(head)[1],
+      program: programOf(head),
       steps: steps.map((text) => ({
         title: text.split("\n")[0].replaceAll("`", ""),
+        program: programOf(text) ?? programOf(head),
+        question: /```question\nkind: (\w+)/.exec(text)?.[1],
         ...settingsOf(head),
         ...settingsOf(text),
       })),

@@ -1,20 +1,9 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { audit } from "./axe.js";
 import { eventually, linkTo, OUTPUT, PROGRAM, scenario, site, startServer, stopServer } from "./harness.js";
 
 const IR = ".pane-ir .cm-line";
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-
-async function audit(visitor, what) {
-  await visitor.settled();
-  await visitor.page.evaluate(axe.source);
-  const { violations } = await visitor.page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(
-    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${what}: ${id}: ${node.html} ${node.failureSummary}`)),
-    [],
-  );
-}
 
 for (const colorScheme of ["light", "dark"]) {
   scenario(`axe finds nothing serious in the ${colorScheme} theme`, async (open) => {

@@ -43,7 +43,7 @@ async function walk(visitor, { name, steps }) {
     await eventually(async () => assert.equal(await visitor.text(".guide h2"), step.title));
     await visitor.settled();
     await eventually(async () => {
-      assert.equal(await visitor.page.getByLabel("Stage", { exact: true }).inputValue(), step.pass, where);
+      assert.equal(await visitor.page.getByLabel("Stage", { exact: true }).inputValue(), step.pass ?? "ssa", where);
       assert.ok(
         await visitor.page
           .getByRole("radio", { name: step.eh ?? "check" })
@@ -51,7 +51,7 @@ async function walk(visitor, { name, steps }) {
           .isChecked(),
         where,
       );
-      if (!step.seek)
+      if (!step.seek && step.function)
         assert.equal(await visitor.page.getByLabel("Function", { exact: true }).inputValue(), step.function, where);
       if (step.seek) assert.equal(await visitor.all(`.event.${step.seek.split(" ")[0]}`).count(), 1, where);
       if (step.block) assert.equal(await visitor.text(".node.selected .name"), step.block, where);
@@ -68,7 +68,18 @@ async function walk(visitor, { name, steps }) {
       assert.equal(await visitor.all(".half").count(), step.compare ? 2 : 0, where);
     });
     assert.equal(await visitor.text(".diagnostics li, .staleness"), "", where);
+    assert.equal(await visitor.all(".question").count(), step.question ? 1 : 0, where);
+    if (step.question === "predict") await predictAsNode(visitor, step.program);
   }
+  await visitor.page.goto(`${site.origin}/#lesson=${name}/${steps.findLastIndex((step) => !step.question) + 1}`);
+  await visitor.lacks(".question");
+  await visitor.settled();
+}
+
+async function predictAsNode(visitor, program) {
+  await visitor.page.getByLabel("What the program prints").fill(outputOfNode(program));
+  await visitor.button("Answer").click();
+  await visitor.sees(".question .verdict", /Right/);
 }
 
 async function printsAsNode(visitor, program) {

@@ -5,6 +5,7 @@ import { opened } from "../model/side.ts";
 import { engine, program } from "../model/state.ts";
 import { resource } from "../server/resource.ts";
 import type { Program, Schemas } from "../server/types.ts";
+import { asset } from "../site/where.ts";
 import type { Report } from "./run.worker.ts";
 
 export interface BrowserResult {
@@ -28,7 +29,7 @@ export const browserResult = signal<BrowserResult>();
 
 /** Starts a run, and returns what abandons it. */
 function start(executable: string): () => void {
-  const worker = new Worker("/assets/run.worker.js", { type: "module" });
+  const worker = new Worker(asset("run.worker.js"), { type: "module" });
   const streams = [1, 2].map(() => ({ decoder: new TextDecoder("utf-8", { ignoreBOM: true }), text: "" }));
   let written = 0;
   const stop = (): void => {

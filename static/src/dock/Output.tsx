@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { outputHidden } from "../lessons/reading.ts";
 import { clipped } from "../links/report.ts";
 import { select } from "../model/actions.ts";
 import { compareRuns, fateOf, started } from "../model/agreement.ts";
@@ -14,6 +15,7 @@ import { Patience } from "../ui/Pane.tsx";
 const SHOWN_CHARACTERS = 60_000;
 
 export function Streams({ result }: { result: Pick<RunResult, "stdout" | "stderr"> }): JSX.Element {
+  if (outputHidden.value) return <p class="streams quiet">The output is hidden until you have predicted it.</p>;
   return (
     <div class="streams">
       {result.stdout && <pre class="stdout">{clipped(result.stdout, SHOWN_CHARACTERS)}</pre>}

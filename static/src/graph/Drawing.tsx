@@ -150,6 +150,7 @@ function Link({
     >
       <title>{`${arrow.kind} edge from ${arrow.from} to ${arrow.to}`}</title>
       {(taken || onPath || arrow.change === "added") && <path class="glow" d={route.path} />}
+      <path class="reach" d={route.path} />
       <path class="line" d={route.path} marker-end={`url(#head-${arrow.kind})`} />
       {route.stub && (
         <text class="stub" x={route.stub[0]} y={route.stub[1] + 4}>

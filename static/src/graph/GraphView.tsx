@@ -20,7 +20,9 @@ function spotUnder(layout: Layout | undefined, event: Event): Spot | undefined {
   if (!layout || !(event.target instanceof Element)) return undefined;
   const index = Number(event.target.closest<SVGElement>("[data-line]")?.dataset.line ?? -1);
   if (index >= 0) return spotOfLine(layout.scene.listing, index);
-  const block = event.target.closest<SVGElement>("[data-block]")?.dataset.block;
+  // An edge stands for the block that it leads to.
+  const { dataset } = event.target.closest<SVGElement>("[data-block], [data-to]") ?? {};
+  const block = dataset?.block ?? dataset?.to;
   const { function: name, listing } = layout.scene;
   return block === undefined ? undefined : anchor({ kind: "block", function: name, block }, listing);
 }
@@ -110,6 +112,7 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
     const observer = new ResizeObserver(() => {
       camera.width = element.clientWidth;
       camera.height = element.clientHeight;
+      camera.magnification = element.closest(".presenting") ? 1.5 : 1;
       if (layout.value && !camera.moved) camera.fit(layout.value, true);
       showInterest();
     });

@@ -21,13 +21,16 @@ export class Camera {
   moved = false;
   width = 0;
   height = 0;
+  /** How much larger than usual everything is, as on a projector. */
+  magnification = 1;
 
   /** Shows the whole graph or, if it must stay `readable`, all of its width or at least its entry. */
   fit(layout: Layout, readable = false): void {
     const across = (this.width - 2 * MARGIN) / layout.width;
-    const whole = Math.min(across, (this.height - 2 * MARGIN) / layout.height, 1.15);
-    const partial = across < READABLE ? COMFORTABLE : Math.min(across, COMFORTABLE);
-    const scale = readable && whole < READABLE ? partial : Math.max(whole, SMALLEST);
+    const whole = Math.min(across, (this.height - 2 * MARGIN) / layout.height, 1.15 * this.magnification);
+    const [least, comfortable] = [READABLE * this.magnification, COMFORTABLE * this.magnification];
+    const partial = across < least ? comfortable : Math.min(across, comfortable);
+    const scale = readable && whole < least ? partial : Math.max(whole, SMALLEST);
     const spare = this.width - layout.width * scale;
     const entry = layout.boxes[0];
     const centred = entry ? this.width / 2 - (entry.x + entry.width / 2) * scale : 0;

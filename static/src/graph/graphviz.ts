@@ -1,9 +1,10 @@
+import { asset } from "../site/where.ts";
 import type { Job, Reply } from "./layout.worker.ts";
 
 /** A layout that nobody wants any more may go on this long, since a new worker is slow to start. */
 const GRACE_MS = 1500;
 
-const start = (): Worker => new Worker("/assets/layout.worker.js", { type: "module" });
+const start = (): Worker => new Worker(asset("layout.worker.js"), { type: "module" });
 
 /** It is started with the page, so that Graphviz loads while the first compile is under way. */
 let worker: Worker | undefined = start();

@@ -3,16 +3,20 @@
 import { batch } from "@preact/signals";
 import type { JSX } from "preact";
 import { startCheck, startReduce } from "../dock/Check.tsx";
-import { navigate, visit } from "../links/session.ts";
+import { addressOfLesson, navigate, visit } from "../links/session.ts";
 import { EditsButton } from "../links/VisitBar.tsx";
-import { dockTab, options, pane } from "../model/state.ts";
+import { dockTab, filename, options, pane } from "../model/state.ts";
 import { Button, Scroll } from "../ui/controls.tsx";
-import { embedded } from "../ui/viewport.ts";
-import { lessonAfter } from "./catalogue.ts";
+import { embedded, room } from "../ui/viewport.ts";
+import { Prose } from "./Prose.tsx";
+import { Asked } from "./Questions.tsx";
+import { presenting, reading } from "./reading.ts";
 
-export function Prose({ html }: { html: string }): JSX.Element {
-  // Lessons are part of the bundle, and never a visitor's text.
-  return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+/** Goes to the next step or the one before, if the lesson has it. */
+export function turnPage(by: 1 | -1): void {
+  if (!reading.value) return;
+  const { lesson, step, fragment } = reading.value;
+  if (lesson.steps[step + by]) void navigate(`${fragment}/${step + by + 1}`);
 }
 
 function FaultControls({ fault }: { fault: string }): JSX.Element {
@@ -44,11 +48,10 @@ function FaultControls({ fault }: { fault: string }): JSX.Element {
 }
 
 export function Guide(): JSX.Element | null {
-  if (visit.value?.kind !== "lesson") return null;
-  const { lesson, step } = visit.value;
+  if (!reading.value) return null;
+  const { lesson, step, next } = reading.value;
   const last = step === lesson.steps.length - 1;
-  const next = lessonAfter(lesson);
-  const go = (number: number): void => navigate(`#lesson=${lesson.name}/${number + 1}`);
+  const original = { source: visit.value?.original, filename: filename.value, options: options.value };
   return (
     <aside class="guide" aria-label="Lesson">
       <div class="guide-title">
@@ -62,21 +65,32 @@ export function Guide(): JSX.Element | null {
       </Scroll>
       <div class="guide-controls">
         <div class="group">
-          <EditsButton original={{ source: lesson.program, options: options.value }} undo="Reset" />
-          <Button disabled={step === 0} onClick={() => go(step - 1)}>
+          <EditsButton original={original} undo="Reset" />
+          <Button disabled={step === 0} onClick={() => turnPage(-1)}>
             Back
           </Button>
           <Button
             primary
             hint={last ? next?.title : undefined}
-            onClick={() => (last ? navigate(next ? `#lesson=${next.name}` : "") : go(step + 1))}
+            onClick={() => (last ? navigate(next ? addressOfLesson(next.name) : "") : turnPage(1))}
           >
             {last ? (next ? "Next lesson" : "Finish") : "Next"}
           </Button>
+          {!embedded && room.value !== "single" && (
+            <Button
+              icon="present"
+              label={presenting.value ? "Stop presenting" : "Present"}
+              hint={presenting.value ? "Stop presenting (Esc)" : "Present: large type, and only this step's panes"}
+              onClick={() => {
+                presenting.value = !presenting.value;
+              }}
+            />
+          )}
           {!embedded && <Button icon="close" label="Leave the lesson for my draft" onClick={() => navigate("")} />}
         </div>
         {lesson.fault && <FaultControls fault={lesson.fault} />}
       </div>
+      <Asked lesson={lesson} step={lesson.steps[step]} />
     </aside>
   );
 }

@@ -1,7 +1,9 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { caption } from "../model/state.ts";
 import { messageOf } from "../server/call.ts";
+import { homePath, isSite } from "../site/where.ts";
 import { Button, Dialog } from "../ui/controls.tsx";
 import { dialog } from "../ui/viewport.ts";
 import { copy, download } from "./files.ts";
@@ -60,8 +62,41 @@ function Field({ label, about, text, children }: FieldProps): JSX.Element {
   );
 }
 
+function Caption({ onChange }: { onChange: () => void }): JSX.Element {
+  const { title, note } = caption.value;
+  const change = (part: Partial<typeof caption.value>): void => {
+    caption.value = { ...caption.value, ...part };
+    onChange();
+  };
+  return (
+    <details class="field" open={useMemo(() => Boolean(title || note), []) || undefined}>
+      <summary>Add a title and a note</summary>
+      <div class="group">
+        <input
+          type="text"
+          aria-label="Title"
+          placeholder="Title"
+          maxLength={200}
+          value={title}
+          onInput={(event) => change({ title: event.currentTarget.value })}
+        />
+      </div>
+      <div class="group">
+        <textarea
+          aria-label="Note"
+          placeholder="What should its reader look at?"
+          maxLength={4000}
+          rows={2}
+          value={note}
+          onInput={(event) => change({ note: event.currentTarget.value })}
+        />
+      </div>
+    </details>
+  );
+}
+
 export function ShareDialog(): JSX.Element {
-  const repro = useMemo(currentRepro, []);
+  const repro = useMemo(currentRepro, [caption.value]);
   const fragment = useMemo(() => fragmentOf(repro), [repro]);
   const short = useSignal<OwnLink>();
   const making = useSignal(false);
@@ -91,7 +126,7 @@ export function ShareDialog(): JSX.Element {
     if (!ownLinks.value.some(({ id }) => id === short.peek()?.id)) short.value = undefined;
   });
 
-  const long = `${location.origin}/${fragment}`;
+  const long = location.origin + homePath + fragment;
   const embed = short.value ? short.value.url.replace("/s/", "/embed/") : `${location.origin}/embed${fragment}`;
   return (
     <Dialog
@@ -103,25 +138,34 @@ export function ShareDialog(): JSX.Element {
       <p role="alert" class="problem">
         {problem.value}
       </p>
-      <Field
-        label="Short link"
-        text={short.value?.url}
-        about="Stores the program on this server, with its options, the view, what Check found and today's result. Anyone who has the link can read it."
-      >
-        <Button primary disabled={making.value} onClick={makeShortLink}>
-          {making.value ? "Making it…" : "Make a short link"}
-        </Button>
-      </Field>
+      <Caption
+        onChange={() => {
+          short.value = undefined;
+        }}
+      />
+      {!isSite && (
+        <Field
+          label="Short link"
+          text={short.value?.url}
+          about="Stores the program on this server, with its options, the view, what Check found and today's result. Anyone who has the link can read it."
+        >
+          <Button primary disabled={making.value} onClick={makeShortLink}>
+            {making.value ? "Making it…" : "Make a short link"}
+          </Button>
+        </Field>
+      )}
       <Field
         label="Self-contained link"
         text={long}
         about="Carries everything after the #, so nothing is stored on the server."
       />
-      <Field
-        label="Embed"
-        text={`<iframe src="${embed}" title="Unwind" width="100%" height="520" loading="lazy"></iframe>`}
-        about="A compact, live playground for a course page."
-      />
+      {!isSite && (
+        <Field
+          label="Embed"
+          text={`<iframe src="${embed}" title="Unwind" width="100%" height="520" loading="lazy"></iframe>`}
+          about="A compact, live playground for a course page."
+        />
+      )}{" "}
       <div class="field">
         <h3>Report a bug</h3>
         <p class="quiet">

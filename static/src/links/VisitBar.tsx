@@ -4,11 +4,11 @@ import { Streams } from "../dock/Output.tsx";
 import { compareRuns, fateOf } from "../model/agreement.ts";
 import { placeOf } from "../model/finding.ts";
 import { givenFor, isIR, storedOptions } from "../model/options.ts";
-import { dockTab, finding, pane, source } from "../model/state.ts";
+import { caption, dockTab, finding, pane, source } from "../model/state.ts";
 import { ENGINE_NAMES, info, whyMissing } from "../server/info.ts";
 import { resource } from "../server/resource.ts";
 import type { Repro, RunResult } from "../server/types.ts";
-import { Button, Dialog } from "../ui/controls.tsx";
+import { Button, Dialog, Scroll } from "../ui/controls.tsx";
 import { editsOf, whenOf } from "./edits.ts";
 import { hasDraft, keepAsDraft, navigate, restoreEdits, undoEdits, visit } from "./session.ts";
 
@@ -95,6 +95,22 @@ function FindingLink(): JSX.Element | null {
     <button type="button" class="link differs" onClick={show}>
       ✗ {found.recorded ? "The link reports" : "Check finds"} a fault in {placeOf(found.fault, isIR(found.source))}
     </button>
+  );
+}
+
+/** The author's own words, which are shown as plain text. */
+export function Caption(): JSX.Element | null {
+  const { title, note } = caption.value;
+  if (visit.value?.kind !== "link" || !(title || note)) return null;
+  return (
+    <aside class="link-caption" aria-label="From the link's author">
+      {title && <h2>{title}</h2>}
+      {note && (
+        <Scroll label="The author's note">
+          <p>{note}</p>
+        </Scroll>
+      )}
+    </aside>
   );
 }
 

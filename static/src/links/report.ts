@@ -20,7 +20,7 @@ export function clipped(text: string, most: number): string {
 }
 
 /** Fences text with more backticks than it has in a row. */
-function fenced(text: string, language: string): string {
+export function fenced(text: string, language: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;

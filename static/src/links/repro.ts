@@ -1,6 +1,5 @@
 /** The document behind every link and repro file. web/repro reads the same format. */
 
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { isIR } from "../model/options.ts";
 import { firstEngine, runs } from "../model/runs.ts";
 import { currentView, options, programWith, source } from "../model/state.ts";
@@ -8,11 +7,10 @@ import { fieldsOf } from "../model/stored.ts";
 import { messageOf } from "../server/call.ts";
 import { info } from "../server/info.ts";
 import { ENGINES, type Repro, type RunResult } from "../server/types.ts";
+import { DAMAGED, pack, unpack } from "./packing.ts";
 
 export const FRAGMENT_PREFIX = "#v1=";
 const RECORDED_CHARACTERS = 2000;
-/** A small fragment can inflate to gigabytes, so inflating stops here. */
-const LARGEST_DOCUMENT = 4 << 20;
 
 function currentResult(): RunResult | undefined {
   const answer = firstEngine.value && runs[firstEngine.value].current.value;
@@ -38,19 +36,15 @@ export function currentRepro(): Repro {
 }
 
 export function fragmentOf(repro: Repro): string {
-  const bytes = deflateSync(strToU8(JSON.stringify(repro)), { level: 9 });
-  return FRAGMENT_PREFIX + btoa(strFromU8(bytes, true)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return FRAGMENT_PREFIX + pack(JSON.stringify(repro));
 }
 
 export function readFragment(fragment: string): Repro {
   let parsed: unknown;
   try {
-    const encoded = fragment.slice(FRAGMENT_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
-    parsed = JSON.parse(
-      strFromU8(inflateSync(strToU8(atob(encoded), true), { out: new Uint8Array(LARGEST_DOCUMENT) })),
-    );
+    parsed = JSON.parse(unpack(fragment.slice(FRAGMENT_PREFIX.length)));
   } catch {
-    throw new Error("This link is damaged or was cut short.");
+    throw new Error(DAMAGED);
   }
   return readRepro(parsed);
 }

@@ -7,8 +7,9 @@
  */
 
 import { batch, effect, signal } from "@preact/signals";
-import { findLesson } from "../lessons/catalogue.ts";
-import type { Lesson } from "../lessons/parse.ts";
+import { describeMistake, listLessons, readLesson } from "../lessons/catalogue.ts";
+import { answerTo } from "../lessons/progress.ts";
+import { presenting, type Reading, reading } from "../lessons/reading.ts";
 import { enterStep } from "../lessons/steps.ts";
 import { givenFor, isIR } from "../model/options.ts";
 import { opened } from "../model/side.ts";
@@ -17,14 +18,16 @@ import { fieldsOf, textOr } from "../model/stored.ts";
 import { seek } from "../model/trace.ts";
 import { call, messageOf } from "../server/call.ts";
 import type { Program, Repro } from "../server/types.ts";
+import { homePath, isSite } from "../site/where.ts";
 import { mishap } from "../ui/Notices.tsx";
 import { embedded } from "../ui/viewport.ts";
 import { dropEdits, type Edits, editsOf, keepEdits, newEditsKey } from "./edits.ts";
+import { lessonFragment, unpack } from "./packing.ts";
 import { FRAGMENT_PREFIX, fragmentOf, readFile, readFragment, readRepro } from "./repro.ts";
 import { persistently } from "./short.ts";
 import { forget, load, type Shelf, save, storageFailed } from "./storage.ts";
 
-export type Visit = ({ kind: "link"; repro: Repro } | { kind: "lesson"; lesson: Lesson; step: number }) & {
+export type Visit = ({ kind: "link"; repro: Repro } | { kind: "lesson" }) & {
   address: string;
   /** Its text before any edit. */
   original: string;
@@ -94,10 +97,12 @@ function stored(shelf: Shelf, key: string): Stored {
 function settle(shelf: Shelf, key: string, next: Visit | undefined, restore: () => void): void {
   batch(() => {
     seek(undefined);
+    reading.value = undefined;
     restore();
     home = { shelf, key, written: {}, editsKey: textOr(load(shelf, `${key}.edits`), "") || newEditsKey() };
     markWritten();
     visit.value = next;
+    presenting.value &&= next?.kind === "lesson";
     opened.value = true;
   });
 }
@@ -121,34 +126,73 @@ function openLink(address: string, repro: Repro): void {
   });
 }
 
-function openLesson(name: string, number: string | undefined): void {
-  const lesson = findLesson(name);
-  if (!lesson) throw new Error("There is no such lesson.");
-  const step = Math.max(0, Math.min(lesson.steps.length, Math.trunc(Number(number)) || 1) - 1);
-  const address = `lesson.${name}`;
+function openStep(next: Reading, number: string | undefined): void {
+  const { lesson, step } = next;
+  const { source: own, filename: name, question } = lesson.steps[step];
+  // Steps that have one program share its edits. A lowering's program is the student's answer.
+  const starter = question?.kind === "lowering" ? question.starter : undefined;
+  const part = starter ? question?.id : lesson.steps.findIndex((each) => each.source === own);
+  const address = `lesson.${next.fragment.replace("#lesson=", "")}${part ? `/${part}` : ""}`;
+  const answer = starter && question ? answerTo(lesson.id, question.id) : undefined;
   const { program, state } = stored("session", address);
   const reloaded = !opened.value && state !== undefined && state.step === number;
   // The switch for a page's bug is the visitor's, and stays as they set it from step to step.
-  const inject = lesson.fault && visit.value?.address === address ? options.value.inject : undefined;
-  settle("session", address, { kind: "lesson", lesson, step, address, original: lesson.program }, () => {
-    restoreProgram({ source: lesson.program, ...program });
+  const inject = lesson.fault && reading.value?.fragment === next.fragment ? options.value.inject : undefined;
+  settle("session", address, { kind: "lesson", address, original: starter ?? own }, () => {
+    restoreProgram({
+      source: starter ?? own,
+      filename: starter ? "main.uir" : name,
+      ...program,
+      ...(answer && { source: answer }),
+    });
     if (reloaded) restoreView(state.view);
     else enterStep(lesson.steps[step], inject);
+    reading.value = next;
   });
 }
 
-/** Opens a short link. While the server or its database is away, the page shows the draft and keeps trying. */
-async function openShare(id: string, isWanted: () => boolean): Promise<void> {
-  let waited = false;
-  const meanwhile = (why: string): boolean => {
+/** Reads the lesson that a fragment names or carries. */
+async function fetchLesson(hash: string): Promise<Omit<Reading, "step">> {
+  const [, kind, value] = /^#(lesson1?)=([^/]*)/.exec(hash) ?? [];
+  if (kind === "lesson1") {
+    const markdown = unpack(value);
+    return { lesson: await readLesson(markdown), fragment: `#lesson1=${value}`, markdown };
+  }
+  const fragment = `#lesson=${value}`;
+  if (reading.value?.fragment === fragment) return reading.value;
+  const all = await listLessons();
+  const at = all.findIndex(({ name }) => name === decodeURIComponent(value));
+  if (at < 0) throw new Error("There is no such lesson.");
+  return { lesson: await readLesson(all[at].source), fragment, markdown: all[at].source, next: all[at + 1] };
+}
+
+async function openLesson(hash: string, isWanted: () => boolean): Promise<void> {
+  const found = await patiently(() => fetchLesson(hash), "lesson", isWanted);
+  if (!isWanted()) return;
+  const { steps, mistakes = [] } = found.lesson;
+  const said = mistakes.slice(0, 3).map(describeMistake).join(" ");
+  if (steps.length === 0) throw new Error(`This lesson cannot be opened. ${said}`);
+  const number = hash.split("/")[1];
+  openStep({ ...found, step: Math.max(0, Math.min(steps.length, Math.trunc(Number(number)) || 1) - 1) }, number);
+  mishap.value = said
+    ? `This lesson has ${mistakes.length > 1 ? `${mistakes.length} mistakes` : "a mistake"}. ${said}`
+    : undefined;
+}
+
+/** While the server or its database is away, the page shows the draft and keeps trying. */
+function patiently<T>(request: () => Promise<T>, what: string, isWanted: () => boolean): Promise<T> {
+  return persistently(request, (why) => {
     if (!isWanted()) return false;
-    if (!waited) openDraft();
-    waited = true;
-    mishap.value = `${why} The link will open as soon as it can.${embedded ? "" : " Until then, this is your own draft."}`;
+    if (!opened.value) openDraft();
+    const meanwhile = embedded || visit.value ? "" : " Until then, this is your own draft.";
+    mishap.value = `${why} The ${what} will open as soon as it can.${meanwhile}`;
     return true;
-  };
+  });
+}
+
+async function openShare(id: string, isWanted: () => boolean): Promise<void> {
   try {
-    const repro = readRepro(await persistently(() => call(`/shares/${id}`), meanwhile));
+    const repro = readRepro(await patiently(() => call(`/shares/${id}`), "link", isWanted));
     if (!isWanted()) return;
     mishap.value = undefined;
     openLink(id, repro);
@@ -160,6 +204,18 @@ async function openShare(id: string, isWanted: () => boolean): Promise<void> {
   }
 }
 
+/** A site opens on its first lesson, which needs no compiler. */
+async function openFirstLesson(isWanted: () => boolean): Promise<void> {
+  const [first] = await listLessons();
+  if (!isWanted()) return;
+  history.replaceState(null, "", addressOfLesson(first.name));
+  await openLesson(location.hash, isWanted);
+}
+
+export function addressOfLesson(name: string): string {
+  return `#lesson=${encodeURIComponent(name)}`;
+}
+
 /** The fragment, as it was before a chat or a mail program escaped its punctuation. */
 function fragment(): string {
   return location.hash.replace(/%3D/gi, "=").replace(/%2F/gi, "/");
@@ -169,13 +225,14 @@ async function openAddress(): Promise<void> {
   const mine = ++navigation;
   const hash = fragment();
   const id = /^\/(?:s|embed)\/([^/]+)$/.exec(location.pathname)?.[1];
-  const lesson = /^#lesson=([\w-]+)(?:\/(\d+))?/.exec(hash);
+  const isWanted = (): boolean => mine === navigation;
   mishap.value = undefined;
   try {
     if (hash.startsWith(FRAGMENT_PREFIX)) openLink(hash, readFragment(hash));
-    else if (/^#v\d+=/.test(hash)) throw new Error("This link was made by a newer release of Unwind.");
-    else if (lesson) openLesson(lesson[1], lesson[2]);
-    else if (id) await openShare(id, () => mine === navigation);
+    else if (/^#lesson1?=/.test(hash)) await openLesson(hash, isWanted);
+    else if (/^#(v|lesson)\d+=/.test(hash)) throw new Error("This link was made by a newer release of Unwind.");
+    else if (id && !isSite) await openShare(id, isWanted);
+    else if (isSite && !hash && !opened.value && !hasDraft()) await openFirstLesson(isWanted);
     else if (hash) throw new Error("What follows the # in this address is no link that Unwind knows.");
     else openDraft();
   } catch (error) {
@@ -186,9 +243,9 @@ async function openAddress(): Promise<void> {
 }
 
 /** Goes to the draft, or to the visit that a fragment stands for. */
-export function navigate(fragment: string): void {
-  history.pushState(null, "", (embedded ? "/embed" : "/") + fragment);
-  void openAddress();
+export function navigate(fragment: string): Promise<void> {
+  history.pushState(null, "", (embedded ? "/embed" : homePath) + fragment);
+  return openAddress();
 }
 
 /** Opens a document beside the draft, as it is, whatever this tab did with it before. */
@@ -209,6 +266,7 @@ export async function openFile(file: File | undefined): Promise<void> {
   const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
   const text = new TextDecoder(encoding).decode(bytes);
   if (file.name.toLowerCase().endsWith(".json")) visitAfresh(readFile(text));
+  else if (file.name.toLowerCase().endsWith(".md")) await navigate(lessonFragment(text));
   else visitProgram({ source: text, filename: file.name, options: isIR(text) ? {} : options.value }, {});
 }
 

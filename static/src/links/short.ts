@@ -1,6 +1,7 @@
 /** The short links made in this browser. Only it has the tokens that delete them. */
 
 import { signal } from "@preact/signals";
+import { fieldsOf, textOr } from "../model/stored.ts";
 import { CallError, call, send } from "../server/call.ts";
 import type { Repro, Schemas } from "../server/types.ts";
 import { titleOf } from "./edits.ts";
@@ -60,7 +61,7 @@ export async function shorten({ source, filename, options, target, view }: Repro
   const earlier = made.get(JSON.stringify(request));
   if (earlier && (await stillOpens(earlier))) return earlier;
   const created = await call<Schemas["ShareCreated"]>("/shares", request);
-  const link = { ...created, title: titleOf(request), made: Date.now() };
+  const link = { ...created, title: textOr(fieldsOf(view).title, "") || titleOf(request), made: Date.now() };
   made.set(JSON.stringify(request), link);
   update([link, ...stored()]);
   return link;

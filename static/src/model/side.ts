@@ -182,12 +182,15 @@ export class Side {
     const sameOptions = JSON.stringify(latest?.request.options) === JSON.stringify(this.shown.value?.request.options);
     const measured = failed || !sameOptions ? [] : (latest?.reply.stages ?? []);
     const fresh = this.backend.current.value !== undefined;
+    // All the rest is made from the LLVM IR.
+    const withoutLLVM = fresh ? measured.find((each) => each.name === "llvm")?.unavailable : undefined;
+    const unavailable = failed ? "An earlier pass failed." : withoutLLVM;
     const backend = BACKEND_STAGES.flatMap((stage) => [
       ...measured.filter((each) => stage.name === "opt" && each.function && each.function === this.func.value?.name),
       {
         ...(fresh ? measured.find((each) => each.name === stage.name) : undefined),
         ...stage,
-        ...(failed ? { unavailable: "An earlier pass failed." } : {}),
+        ...(unavailable ? { unavailable } : {}),
       },
     ]);
     return [...own, ...backend];

@@ -86,6 +86,8 @@ export const sizes = signal(readSizes({}));
 /** The pane that is shown where there is room for only one, or that has been enlarged. */
 export const pane = signal<PaneName>("source");
 export const enlarged = signal(false);
+/** What the author of a link says about it. */
+export const caption = signal({ title: "", note: "" });
 
 /** The view as links store it. Fields may be added, but none may change its meaning. */
 export function currentView(): Record<string, unknown> {
@@ -112,6 +114,8 @@ export function currentView(): Record<string, unknown> {
     sizes: sizes.value,
     pane: pane.value,
     enlarged: enlarged.value,
+    title: caption.value.title || undefined,
+    note: caption.value.note || undefined,
   };
 }
 
@@ -143,6 +147,7 @@ export function restoreView(stored: unknown): void {
     sizes.value = readSizes(view.sizes);
     pane.value = oneOf(view.pane, PANES, "source");
     enlarged.value = view.enlarged === true;
+    caption.value = { title: textOr(view.title, ""), note: textOr(view.note, "") };
   });
 }
 

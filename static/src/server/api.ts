@@ -140,6 +140,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/lesson": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a lesson's Markdown, find its mistakes, and work out its answers */
+        post: operations["post-lesson"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lessons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the lessons, with their Markdown */
+        get: operations["get-lessons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/opcodes": {
         parameters: {
             query?: never;
@@ -516,6 +550,90 @@ export interface components {
             strategies: components["schemas"]["StrategyCost"][];
             target: string;
         };
+        CourseChoice: {
+            /** @description HTML. */
+            explanation: string;
+            html: string;
+        };
+        CourseEntry: {
+            /** @description As in the lesson. */
+            id: string;
+            /** @description Its file's name, without .md. Its address is /#lesson=NAME. */
+            name: string;
+            /** @description Its Markdown, for /lesson. */
+            source: string;
+            /** @description HTML. */
+            summary: string;
+            title: string;
+        };
+        CourseLesson: {
+            /** @description The fault that a page of the gallery is about. */
+            fault?: string;
+            /** @description Made from the title. A student's answers are kept under it. */
+            id: string;
+            mistakes?: components["schemas"]["CourseMistake"][];
+            steps: components["schemas"]["CourseStep"][];
+            /** @description HTML. */
+            summary: string;
+            title: string;
+        };
+        CourseMistake: {
+            line: number;
+            message: string;
+        };
+        CourseQuestion: {
+            choices?: components["schemas"]["CourseChoice"][];
+            /** @description The output, the name of a block, or the number of a choice. */
+            expected?: string;
+            /** @description The block that control is in. */
+            from?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "predict" | "next" | "choice" | "lowering";
+            /** @description The IR that the student starts from. */
+            starter?: string;
+            task?: components["schemas"]["DiagnoseTask"];
+            /** @description Which time it is there, counting from 1. */
+            visit?: number;
+        };
+        CourseReadRequest: {
+            /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
+            filename?: string;
+            options?: components["schemas"]["CompilerOptionsInput"];
+            source: string;
+        };
+        CourseReadResponse: {
+            diagnostics: components["schemas"]["CompilerDiagnostic"][];
+            /** @description Where a pass crashed or made invalid IR, or where IR text is invalid. */
+            failure?: components["schemas"]["Failure"];
+            lesson?: components["schemas"]["CourseLesson"];
+            /** @description The name of the limit that was hit. */
+            limit?: string;
+            /** @description Why the program was refused, stopped or lost. */
+            message?: string;
+            /** @description The options that the compile used, which IR text may have chosen. */
+            options?: components["schemas"]["CompilerOptions"];
+            /** @enum {string} */
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+        };
+        CourseShelf: {
+            lessons: components["schemas"]["CourseEntry"][];
+            title: string;
+        };
+        CourseStep: {
+            filename: string;
+            html: string;
+            /** @description Where it starts in the Markdown. */
+            line: number;
+            question?: components["schemas"]["CourseQuestion"];
+            /** @description The lesson's view block, overridden by the step's own. */
+            settings: {
+                [key: string]: string;
+            };
+            /** @description The lesson's program, unless the step has its own. */
+            source: string;
+            title: string;
+        };
         Curve: {
             /** @description Every call throws, from x frames down. */
             byDepth: components["schemas"]["CurvePoint"][];
@@ -552,6 +670,8 @@ export interface components {
             target: string;
         };
         DiagnoseCheckRequest: {
+            /** @description For check: hold the program to this task, and do not look for a bug in the compiler. */
+            against?: components["schemas"]["DiagnoseTaskInput"];
             /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
@@ -579,7 +699,7 @@ export interface components {
             details?: string[];
             function?: string;
             /** @enum {string} */
-            kind: "crash" | "verifier" | "reparse" | "determinism" | "behaviour" | "engine";
+            kind: "crash" | "verifier" | "reparse" | "determinism" | "behaviour" | "engine" | "stage" | "task";
             line?: number;
             message: string;
             /** @description The options under which it shows, which may differ from the request's. */
@@ -588,6 +708,8 @@ export interface components {
             pass: string;
             /** @description The engine, for a fault of kind engine. */
             target?: string;
+            /** @description Against a task: the line of the IR text at which control goes astray. */
+            textLine?: number;
         };
         DiagnoseReduceResponse: {
             /** @description False if time ran out while the program could still shrink. */
@@ -614,6 +736,22 @@ export interface components {
             note?: string;
             /** @enum {string} */
             result: "ok" | "fault" | "inconclusive" | "skipped";
+        };
+        DiagnoseTask: {
+            filename?: string;
+            /** @description Further statements. Each runs after the task's own, and may call its functions. */
+            inputs?: string[];
+            source: string;
+            /** @description The program must be IR that has been through this pass. */
+            stage?: string;
+        };
+        DiagnoseTaskInput: {
+            filename?: string;
+            /** @description Further statements. Each runs after the task's own, and may call its functions. */
+            inputs?: string[];
+            source: string;
+            /** @description The program must be IR that has been through this pass. */
+            stage?: string;
         };
         DownloadRequest: {
             /** @description Its extension chooses the language: .ts (the default), .js or .uir. */
@@ -693,6 +831,10 @@ export interface components {
             runners?: components["schemas"]["SandboxRunnerInfo"][];
             targets: components["schemas"]["TargetInfo"][];
             version: string;
+        };
+        LessonList: {
+            /** @description If two lessons have one name, it means the first. */
+            shelves: components["schemas"]["CourseShelf"][];
         };
         LimitsInfo: {
             compileMemoryBytes: number;
@@ -1548,6 +1690,68 @@ export interface operations {
             };
         };
     };
+    "post-lesson": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CourseReadRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CourseReadResponse"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-lessons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LessonList"];
+                };
+            };
+            /** @description A bad request, or overload. A 429 or 503 has a Retry-After header. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-opcodes": {
         parameters: {
             query?: never;
@@ -2008,9 +2212,11 @@ export const compilerDiagnosticSeverityValues: ReadonlyArray<FlattenedDeepRequir
 export const compilerOptionsWasmEHValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerOptions"]["wasmEH"]> = ["wrapped", "direct"];
 export const compilerOptionsInputWasmEHValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerOptionsInput"]["wasmEH"]> = ["wrapped", "direct"];
 export const costResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CostResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const courseQuestionKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CourseQuestion"]["kind"]> = ["predict", "next", "choice", "lowering"];
+export const courseReadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CourseReadResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const curvesResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CurvesResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const diagnoseCheckResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseCheckResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const diagnoseFaultKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseFault"]["kind"]> = ["crash", "verifier", "reparse", "determinism", "behaviour", "engine"];
+export const diagnoseFaultKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseFault"]["kind"]> = ["crash", "verifier", "reparse", "determinism", "behaviour", "engine", "stage", "task"];
 export const diagnoseReduceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseReduceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
 export const diagnoseStepResultValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseStep"]["result"]> = ["ok", "fault", "inconclusive", "skipped"];
 export const downloadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DownloadResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];

@@ -1,4 +1,6 @@
 import { signal } from "@preact/signals";
+import { answer } from "../site/answers.ts";
+import { isSite } from "../site/where.ts";
 
 /** Whether the last request failed to reach the server at all. */
 export const serverLost = signal(false);
@@ -74,6 +76,7 @@ const PROGRESS_TYPE = "application/x-ndjson";
 /** Calls the API and returns its JSON. */
 export async function call<T>(path: string, body?: unknown, signal?: AbortSignal, manner: Manner = {}): Promise<T> {
   const { awaited, onProgress } = manner;
+  if (isSite) return (await answer(path, body, signal, onProgress)) as T;
   const headers = { ...(awaited && { "Unwind-Awaited": "1" }), ...(onProgress && { Accept: PROGRESS_TYPE }) };
   const response = await send(path, body, { signal, headers });
   const streamed = onProgress && response.headers.get("Content-Type") === PROGRESS_TYPE && response.body;

@@ -4,10 +4,14 @@ import type { ComponentChildren, JSX } from "preact";
 import { Dock } from "../dock/Dock.tsx";
 import { Arrowheads } from "../graph/Drawing.tsx";
 import { GraphPane } from "../graph/GraphPane.tsx";
+import { AnswersDialog } from "../lessons/AnswersDialog.tsx";
 import { Guide } from "../lessons/Guide.tsx";
 import { LessonsDialog } from "../lessons/LessonsDialog.tsx";
+import { presenting, stepRead } from "../lessons/reading.ts";
+import { panesFor } from "../lessons/steps.ts";
+import { Writer, writing } from "../lessons/Writer.tsx";
 import { ShareDialog } from "../links/ShareDialog.tsx";
-import { VisitBar } from "../links/VisitBar.tsx";
+import { Caption, VisitBar } from "../links/VisitBar.tsx";
 import { ListingPane } from "../listing/ListingPane.tsx";
 import { compare, enlarged, type PaneName, pane, sizes } from "../model/state.ts";
 import { SourcePane } from "../source/SourcePane.tsx";
@@ -86,6 +90,15 @@ function Stages(): JSX.Element {
 function Workspace(): JSX.Element {
   if (room.value === "single") return <TabbedPanes tabs={PANE_TABS} otherwise="source" />;
   if (enlarged.value && pane.value !== "passes") return <OnePane name={pane.value} />;
+  // IR that is being written needs more width than the source usually has.
+  if (stepRead.value && (presenting.value || stepRead.value.question?.kind === "lowering"))
+    return (
+      <>
+        {panesFor(stepRead.value).map((name) => (
+          <OnePane key={name} name={name} />
+        ))}
+      </>
+    );
   return (
     <>
       <Part down share={sizes.value.source}>
@@ -104,15 +117,18 @@ function Workspace(): JSX.Element {
 
 export function App(): JSX.Element {
   return (
-    <div class={classes("app", room.value)}>
-      <Header />
+    <div class={classes("app", room.value, presenting.value && "presenting")}>
+      {!presenting.value && <Header />}
       <Notices />
       {!embedded && <VisitBar />}
+      <Caption />
+      {writing.value && !presenting.value && <Writer />}
       <Guide />
       <main class="part">
         <Workspace />
       </main>
       {dialog.value === "lessons" && <LessonsDialog />}
+      {dialog.value === "answers" && <AnswersDialog />}
       {dialog.value === "share" && <ShareDialog />}
       {dialog.value === "help" && <HelpDialog />}
       {passBeingRead.value && <PassSourceDialog name={passBeingRead.value} />}

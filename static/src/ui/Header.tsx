@@ -6,6 +6,7 @@ import { openFile } from "../links/session.ts";
 import { toggleCompare } from "../model/actions.ts";
 import { mainSide } from "../model/side.ts";
 import { compare, options, pane } from "../model/state.ts";
+import { asset } from "../site/where.ts";
 import { Button, classes } from "./controls.tsx";
 import { attempt } from "./Notices.tsx";
 import { OptionControls } from "./Options.tsx";
@@ -34,7 +35,10 @@ export function Header(): JSX.Element {
       <Button pressed={compare.value !== undefined} hint="Compare two option sets side by side" onClick={onCompare}>
         Compare
       </Button>
-      <Button hint="Open a .ts, .js or .uir file, or a repro" onClick={() => attempt(chooseFile().then(openFile))}>
+      <Button
+        hint="Open a .ts, .js or .uir file, a repro or a lesson"
+        onClick={() => attempt(chooseFile().then(openFile))}
+      >
         Open…
       </Button>
       <Button icon="theme" label={dark.value ? "Use the light theme" : "Use the dark theme"} onClick={toggleTheme} />
@@ -44,7 +48,7 @@ export function Header(): JSX.Element {
   return (
     <header class={classes("header", embedded && "embedded")}>
       <h1>
-        <img src="/assets/icon.svg" alt="" width="24" height="24" />
+        <img src={asset("icon.svg")} alt="" width="24" height="24" />
         Unwind
       </h1>
       {!embedded && (

@@ -3,6 +3,8 @@ import type { JSX } from "preact";
 import { storageFailed } from "../links/storage.ts";
 import { messageOf, serverBusy, serverLost } from "../server/call.ts";
 import { whyMissing } from "../server/info.ts";
+import { compilerLoading } from "../site/compiler.ts";
+import { isSite } from "../site/where.ts";
 import { Button } from "./controls.tsx";
 
 /** The last thing that went wrong, until it is dismissed. */
@@ -18,7 +20,7 @@ export function attempt(work: Promise<unknown>): void {
 const toldOfTools = signal(false);
 
 export function Notices(): JSX.Element {
-  const missing = !toldOfTools.value && whyMissing("wasm");
+  const missing = !toldOfTools.value && !isSite && whyMissing("wasm");
   return (
     <div role="alert">
       {serverLost.value && (
@@ -34,6 +36,12 @@ export function Notices(): JSX.Element {
           <span>
             <strong>The server is busy.</strong> Results may take a few seconds to follow your edits.
           </span>
+        </p>
+      )}
+      {compilerLoading.value !== undefined && (
+        <p class="notice">
+          <span>Loading the compiler into this tab. It is needed only once.</span>
+          <progress aria-label="Loading the compiler" value={compilerLoading.value} />
         </p>
       )}
       {storageFailed.value && (

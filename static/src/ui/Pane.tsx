@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Side } from "../model/side.ts";
 import { enlarged, type PaneName, pane, type Sizes, SMALLEST_SHARE, sizes } from "../model/state.ts";
+import { isSite } from "../site/where.ts";
 import { Button, classes } from "./controls.tsx";
 import { room } from "./viewport.ts";
 
@@ -55,7 +56,7 @@ export function Patience(): JSX.Element | null {
     }, PATIENCE_MS);
     return () => clearTimeout(timer);
   }, []);
-  if (!long.value) return null;
+  if (!long.value || isSite) return null;
   return (
     <p class="patience" role="status">
       Still working. The first use of each target and strategy also builds its runtime, once.

@@ -15,6 +15,7 @@ const ICONS = {
   right: "M6 3l5 5-5 5",
   down: "M3 6l5 5 5-5",
   code: "M5 4.5L1.5 8L5 11.5M11 4.5L14.5 8L11 11.5M9 3L7 13",
+  present: "M2 3h12v8H2zM8 11v3M5 14h6",
   start: "M4 3v10M12 3L7 8l5 5",
   end: "M12 3v10M4 3l5 5-5 5",
   close: "M4 4l8 8M12 4l-8 8",
@@ -203,10 +204,12 @@ export function Tabs<T extends string>({ label, value, choices, onChange, panel 
 export function Menu({
   label,
   icon,
+  text,
   children,
 }: {
   label: string;
-  icon: IconName;
+  icon?: IconName;
+  text?: string;
   children: ComponentChildren;
 }): JSX.Element {
   const open = useSignal(false);
@@ -231,12 +234,15 @@ export function Menu({
     <div class="menu" ref={root}>
       <Button
         icon={icon}
-        label={label}
+        label={text ? undefined : label}
+        hint={label}
         expanded={open.value}
         onClick={() => {
           open.value = !open.value;
         }}
-      />
+      >
+        {text}
+      </Button>
       {open.value && <div class="menu-items">{children}</div>}
     </div>
   );

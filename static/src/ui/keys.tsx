@@ -1,11 +1,14 @@
 /** The keys that work anywhere, and the help that lists them. */
 
 import type { JSX } from "preact";
+import { turnPage } from "../lessons/Guide.tsx";
+import { presenting } from "../lessons/reading.ts";
 import { walkPasses } from "../model/actions.ts";
 import { runs } from "../model/runs.ts";
 import { diff, dockTab, selection } from "../model/state.ts";
 import { goTo, position, stepLine } from "../model/trace.ts";
 import { info } from "../server/info.ts";
+import { isSite } from "../site/where.ts";
 import { Dialog } from "./controls.tsx";
 import { dialog } from "./viewport.ts";
 
@@ -47,14 +50,27 @@ const KEYS = new Map<string, () => void>([
   ],
 ]);
 
+/** A presenter's remote sends the page keys. */
+const PRESENTING_KEYS = new Map<string, () => void>([
+  ["PageDown", () => turnPage(1)],
+  ["PageUp", () => turnPage(-1)],
+  [
+    "Escape",
+    () => {
+      presenting.value = false;
+    },
+  ],
+]);
+
 export function onKey(event: KeyboardEvent): void {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) runAgain();
   // Some keyboards reach the brackets with AltGr, which reports both Ctrl and Alt.
   const chord = event.metaKey || (event.ctrlKey && !event.altKey);
   const typing = (event.target as Element).closest(
-    ".pane-source .cm-editor, .cm-panel, select, input[type=text], dialog",
+    ".pane-source .cm-editor, .writer .cm-editor, .cm-panel, select, input[type=text], textarea, dialog",
   );
-  const action = KEYS.get(event.key) ?? KEYS.get(event.key.toLowerCase());
+  const presenters = presenting.value ? PRESENTING_KEYS.get(event.key) : undefined;
+  const action = presenters ?? KEYS.get(event.key) ?? KEYS.get(event.key.toLowerCase());
   if (!action || chord || typing) return;
   event.preventDefault();
   action();
@@ -69,6 +85,7 @@ const HELP = [
   ["Ctrl+Enter", "Run again."],
   ["Ctrl+F", "Search the source or the listing."],
   ["←↑→↓ + − 0", "In the graph: pan, zoom and fit. Or drag, and scroll with Ctrl."],
+  ["PgUp  PgDn", "While presenting a lesson: the previous and next step. Esc ends it."],
   ["N  P", "In the graph: select the next and previous block."],
 ];
 
@@ -97,7 +114,7 @@ export function HelpDialog(): JSX.Element {
         ))}
       </dl>
       <p class="quiet">
-        Version {info.value?.version}. <a href="/api/v1/openapi.json">The HTTP API</a>
+        Version {info.value?.version}. {!isSite && <a href="/api/v1/openapi.json">The HTTP API</a>}
       </p>
     </Dialog>
   );

@@ -1,7 +1,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { load, save } from "../links/storage.ts";
+import { isSite } from "../site/where.ts";
 
-export const embedded = /^\/embed(\/|$)/.test(location.pathname);
+export const embedded = !isSite && /^\/embed(\/|$)/.test(location.pathname);
 
 const width = signal(window.innerWidth);
 window.addEventListener("resize", () => {
@@ -29,4 +30,4 @@ export function toggleTheme(): void {
   save("local", "theme", dark.value ? "dark" : "light");
 }
 
-export const dialog = signal<"lessons" | "share" | "help">();
+export const dialog = signal<"lessons" | "answers" | "share" | "help">();
