@@ -18,6 +18,31 @@ import (
 // pause is left before each timed request. An edit never follows the last one at once.
 const pause = 100 * time.Millisecond
 
+// newSeed returns a number that makes the edited program one that no cache has seen.
+func (b *bench) newSeed() int {
+	time.Sleep(pause)
+	b.edits++
+	return 1000 + b.edits
+}
+
+func (b *bench) fresh(name string) string {
+	return strings.Replace(source(name), "seed = 1000", "seed = "+strconv.Itoa(b.newSeed()), 1)
+}
+
+func (b *bench) outputOfEdit() string {
+	return command(b.node, b.file("edit.mts", source("edit.ts"))).output
+}
+
+// clangEdit returns the peer of every edit: clang++ compiles, links and runs the same program.
+func (b *bench) clangEdit() func() sample {
+	expected, executable := b.outputOfEdit(), filepath.Join(b.dir, "edit")
+	return func() sample {
+		built, ran := command(b.clang, "-O2", b.file("edit.cpp", b.fresh("edit.cpp")), "-o", executable), command(executable)
+		expect(ran.output, expected)
+		return sample{elapsed: built.elapsed + ran.elapsed, output: ran.output}
+	}
+}
+
 // feedback measures what a person waits for after an edit, against all that clang++ does for one.
 func (b *bench) feedback() {
 	if !b.only.MatchString("feedback") {
@@ -25,20 +50,9 @@ func (b *bench) feedback() {
 	}
 	server := b.serve()
 	defer server.stop()
-	seed := 1000
-	fresh := func(name string) string {
-		seed++
-		time.Sleep(pause)
-		return strings.Replace(source(name), "seed = 1000", "seed = "+strconv.Itoa(seed), 1)
-	}
-	expected := command(b.node, b.file("edit.mts", source("edit.ts"))).output
+	fresh, expected := b.fresh, b.outputOfEdit()
 	contestants := []func() sample{
-		func() sample {
-			executable := filepath.Join(b.dir, "edit")
-			built, ran := command(b.clang, "-O2", b.file("edit.cpp", fresh("edit.cpp")), "-o", executable), command(executable)
-			expect(ran.output, expected)
-			return sample{elapsed: built.elapsed + ran.elapsed, output: ran.output}
-		},
+		b.clangEdit(),
 		func() sample {
 			text := fresh("edit.ts")
 			listings := server.post("compile", map[string]any{"source": text})

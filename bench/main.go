@@ -20,7 +20,7 @@ var testdata embed.FS
 // bench is one run of the benchmarks.
 type bench struct {
 	unwind, node, clang string
-	runs                int
+	runs, edits         int
 	only                *regexp.Regexp
 	dir                 string
 }
@@ -32,7 +32,7 @@ func main() {
 	flag.StringVar(&b.node, "node", cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "Node 26")
 	flag.StringVar(&b.clang, "clang", "clang++-22", "clang++ 22")
 	flag.IntVar(&b.runs, "runs", 5, "how many times to run each program")
-	only := flag.String("only", "", "a `pattern` for the groups to run: feedback, throw, try, scaling, or a program's name")
+	only := flag.String("only", "", "a `pattern` for the groups to run: feedback, tab, throw, try, scaling, or a program's name")
 	flag.Parse()
 	if err := b.run(*only); err != nil {
 		log.Fatal("bench: ", err)
@@ -67,6 +67,7 @@ func (b *bench) run(only string) (err error) {
 	fmt.Printf("%s/%s, %d cores\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Println("| What | Unwind | Peer | Ratio | Target | Met |\n|---|---|---|---|---|---|")
 	b.feedback()
+	b.tab()
 	b.throws()
 	b.tryCost()
 	b.programs()
