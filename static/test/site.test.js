@@ -78,7 +78,7 @@ scenario("a lesson is written, exported, edited, stepped and passed with no serv
   await student.button("Next handler").click();
   await student.sees(".edge.unwind.taken", /to catch/);
   await student.tab("Check");
-  await student.button("Check").click();
+  await student.button("Check the compiler").click();
   await student.sees(".verdict", /No fault/);
   await student.pick("llvm");
   await student.sees(".pane-ir", /needs LLVM, and so a server/);

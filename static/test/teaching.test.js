@@ -123,7 +123,7 @@ scenario("a plain link carries a title and a note, as text", async (open) => {
   for (const link of [long, await author.shortLink()]) {
     const reader = await open(link);
     await eventually(async () =>
-      assert.match(await reader.text(".caption"), /A <b>bold<\/b> claim.*Look at the call\./s),
+      assert.match(await reader.text(".link-caption"), /A <b>bold<\/b> claim.*Look at the call\./s),
     );
   }
 });
