@@ -80,10 +80,8 @@ scenario("a lesson is written, exported, edited, stepped and passed with no serv
   await student.tab("Check");
   await student.button("Check the compiler").click();
   await student.sees(".verdict", /No fault/);
-  await student.pick("llvm");
-  await student.sees(".pane-ir", /needs LLVM, and so a server/);
+  await student.sees(".pane-passes", /needs LLVM, and so a server/);
 
-  await student.pick("flatten");
   await student.tab("Output");
   await student.type("for (;;);");
   await student.sees(".pane-ir .cm-line", /for\./);
