@@ -3,7 +3,6 @@ package course
 import (
 	"bytes"
 	"html"
-	"net/url"
 	"regexp"
 	"slices"
 	"sort"
@@ -114,6 +113,8 @@ func (d *document) renderImage(_ util.BufWriter, _ []byte, node ast.Node, enteri
 	return ast.WalkContinue, nil
 }
 
+var externalAddress = regexp.MustCompile(`^(?i:https?://|mailto:)`)
+
 func (d *document) renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	var address, label string
 	switch node := node.(type) {
@@ -125,8 +126,7 @@ func (d *document) renderLink(w util.BufWriter, source []byte, node ast.Node, en
 			address = "mailto:" + address
 		}
 	}
-	parsed, err := url.Parse(address)
-	external := err == nil && slices.Contains([]string{"http", "https", "mailto"}, parsed.Scheme)
+	external := externalAddress.MatchString(address)
 	var tag string
 	switch {
 	case !external && !strings.HasPrefix(address, "#"):
@@ -141,6 +141,6 @@ func (d *document) renderLink(w util.BufWriter, source []byte, node ast.Node, en
 	if entering {
 		tag += html.EscapeString(label)
 	}
-	_, err = w.WriteString(tag)
+	_, err := w.WriteString(tag)
 	return ast.WalkContinue, err
 }

@@ -80,7 +80,7 @@ scenario("a lesson is written, exported, edited, stepped and passed with no serv
   await student.tab("Check");
   await student.button("Check the compiler").click();
   await student.sees(".verdict", /No fault/);
-  await student.sees(".pane-passes", /needs LLVM, and so a server/);
+  await student.sees(".pane-passes", /What LLVM makes needs a server/);
 
   await student.tab("Output");
   await student.type("for (;;);");

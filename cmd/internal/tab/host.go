@@ -22,7 +22,7 @@ type host struct {
 	alive   func() // tells the page that the job is getting on
 }
 
-var errNeedsServer = &playground.UnavailableError{Message: "This needs LLVM, and so a server. This site has only Unwind's own passes and the VM."}
+var errNeedsServer = &playground.UnavailableError{Message: "What LLVM makes needs a server."}
 
 func (h host) Lower(*ir.Module, playground.Product, string) (*playground.Artifact, error) {
 	return nil, errNeedsServer

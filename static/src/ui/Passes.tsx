@@ -7,6 +7,7 @@ import { inputOf, isBackend, isStep, passOf } from "../model/stages.ts";
 import { options, pane } from "../model/state.ts";
 import { info } from "../server/info.ts";
 import type { Options, StageSummary } from "../server/types.ts";
+import { isSite } from "../site/where.ts";
 import { Button, type Choice, classes, Select } from "./controls.tsx";
 import { Pane } from "./Pane.tsx";
 import { passBeingRead } from "./PassSource.tsx";
@@ -108,6 +109,7 @@ export function BackendTrouble({ side }: { side: Side }): JSX.Element | null {
 export function PassesPane(): JSX.Element {
   const stages = mainSide.stages.value;
   const marked = markedPass();
+  const withoutLLVM = stages.find(({ name }) => name === "llvm")?.unavailable;
   useEffect(() => {
     document.getElementById(idOf(marked))?.scrollIntoView({ block: "nearest" });
   }, [marked, stages.length]);
@@ -187,6 +189,7 @@ export function PassesPane(): JSX.Element {
             ),
         )}
       </div>
+      {isSite && withoutLLVM && room.value !== "single" && <p class="rows-note quiet">{withoutLLVM}</p>}
       <BackendTrouble side={mainSide} />
     </Pane>
   );
