@@ -118,7 +118,9 @@ func TestReleasedRoutesAndFieldsRemain(t *testing.T) {
 			}
 		}
 		for demand := range demanded {
-			if route, _, _ := strings.Cut(demand, " request"); offeredThen[route+" default"] && !demandedThen[demand] {
+			// What a new route or a new object demands is nothing to a client that does not know of it.
+			object := demand[:strings.LastIndex(demand, ".")]
+			if offeredThen[object+" is [object]"] && !demandedThen[demand] {
 				t.Errorf("a new demand: %s", demand)
 			}
 		}

@@ -26,7 +26,7 @@ func unreadable(text []byte, err error) error {
 }
 
 func damaged(text []byte, err error) error {
-	return fmt.Errorf("the repro is damaged: %s", locate(text, err))
+	return fmt.Errorf("not a repro, or a damaged one: %s", locate(text, err))
 }
 
 // notJSON is ErrNotRepro with its cause.
