@@ -12,7 +12,7 @@ export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 API_TYPES = npm exec --no --workspace scripts/api-types -- openapi-typescript --array-length --enum-values
 API_TYPES_FILE = static/src/server/api.ts
 
-.PHONY: run build binary site page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep fuzz bench install dist clean
+.PHONY: run build binary site page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep fuzz test262 bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -93,6 +93,11 @@ fuzz: test-tools build
 	go test -v -count 1 -timeout 3h -run TestGenerated ./conformance -seed $(SEED) -programs 10000 -everywhere 500
 	go test -run '^$$' -fuzz FuzzParse -fuzztime 1m ./compiler/ir
 	go test -run '^$$' -fuzz FuzzIRInput -fuzztime 1m ./compiler
+
+# A checkout of tc39/test262: make test262 SUITE=../test262 ARGS='-target wasm -sample 1500'.
+test262: toolchain
+	@scripts/install.sh oracle
+	GOGC=400 go run ./scripts/internal/test262 $(ARGS) $(SUITE)
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
