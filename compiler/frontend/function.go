@@ -133,6 +133,7 @@ func (l *lowerer) topLevel() {
 // arrival is what a function reads of its call, before anything can overwrite it.
 type arrival struct {
 	this, newTarget, callee *ir.Instr
+	all                     *ir.Instr // an array of the arguments, if the function uses `arguments`
 	params                  []*ts.Node
 	args                    []*ir.Instr
 }
@@ -147,6 +148,9 @@ func (l *lowerer) arrive() arrival {
 	}
 	if fn.generator || fn.self != nil && fn.self.used {
 		a.callee = l.Emit(ir.OpCallee).Named("callee")
+	}
+	if fn.arguments != nil {
+		a.all = l.rest(0)
 	}
 	if fn.kind == fnInitializer || fn.kind == fnConstructor && fn.node == fn.class.node {
 		return a
@@ -199,6 +203,9 @@ func (l *lowerer) keepArrival(a arrival) {
 	}
 	if fn.self != nil && fn.self.used {
 		l.write(fn.self, a.callee)
+	}
+	if fn.arguments != nil {
+		l.makeArguments(a)
 	}
 }
 

@@ -73,10 +73,19 @@ func (l *lowerer) object(node *ts.Node) *ir.Instr {
 	})
 }
 
+func setsPrototype(property *ts.Node) bool {
+	return property.Kind == ts.KindPropertyAssignment &&
+		property.Name().Kind != ts.KindComputedPropertyName && property.Name().Text() == "__proto__"
+}
+
 func (l *lowerer) objectMember(object *ir.Instr, property *ts.Node) {
 	defer l.at(property)()
 	if property.Kind == ts.KindSpreadAssignment {
 		l.Emit(ir.OpObjectSpread, object, l.value(property.Expression()))
+		return
+	}
+	if setsPrototype(property) {
+		l.Emit(ir.OpSetPrototype, object, l.value(property.Initializer()))
 		return
 	}
 	switch key := l.key(property.Name()); property.Kind {

@@ -156,9 +156,10 @@ func (r *resolver) checkExpression(node *ts.Node) {
 
 func (r *resolver) checkMember(node *ts.Node) {
 	switch node.Kind {
-	case ts.KindPropertyAssignment:
-		if node.Name().Kind != ts.KindComputedPropertyName && node.Name().Text() == "__proto__" {
-			r.unsupported(node.Name(), "__proto__")
+	case ts.KindObjectLiteralExpression:
+		setters := slices.DeleteFunc(slices.Clone(node.Properties()), func(p *ts.Node) bool { return !setsPrototype(p) })
+		if len(setters) > 1 && !ts.IsAssignmentTarget(node) {
+			r.refuse(setters[1].Name(), "An object literal can set '__proto__' only once.")
 		}
 	case ts.KindPropertyDeclaration, ts.KindMethodDeclaration, ts.KindGetAccessor, ts.KindSetAccessor:
 		if has(node, ts.ModifierFlagsAccessor) {
@@ -198,8 +199,6 @@ func (r *resolver) checkGlobal(node *ts.Node) {
 	case node.Kind == ts.KindPrivateIdentifier:
 		r.refuse(node, "The private name '%s' is not declared in an enclosing class.", name)
 	case r.dialect != nil:
-	case name == "arguments":
-		r.refuse(node, "'arguments' is not supported. Use a rest parameter.")
 	case name == "Date" && called:
 		r.refuse(node, "Date is not supported, except for Date.now().")
 	case name == "eval" || name == "Function" && called || r.missing[name]:
@@ -216,9 +215,7 @@ func (r *resolver) checkAccess(node *ts.Node) {
 	if object.Kind == ts.KindSuperKeyword && node.Kind == ts.KindPropertyAccessExpression && isPrivate(node) {
 		r.refuse(node, "A private member cannot be reached through 'super'.")
 	}
-	if key == "__proto__" {
-		r.unsupported(node, key)
-	} else if path := r.builtinPath(object) + "." + key; r.missing[strings.TrimPrefix(path, "globalThis.")] {
+	if path := r.builtinPath(object) + "." + key; r.missing[strings.TrimPrefix(path, "globalThis.")] {
 		r.unsupported(node, strings.TrimPrefix(path, "globalThis."))
 	}
 }

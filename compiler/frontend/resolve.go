@@ -150,6 +150,9 @@ func (r *resolver) touch(b *binding) {
 
 func (r *resolver) visitName(node *ts.Node) {
 	b := r.scope.lookup(node.Text())
+	if node.Text() == "arguments" {
+		b = r.argumentsOr(b, node)
+	}
 	if b == nil {
 		r.checkGlobal(node)
 		return

@@ -129,6 +129,7 @@ type function struct {
 	class            *class   // for a constructor or an initializer
 	home             *binding // the object whose prototype `super` means
 	this, newTarget  *binding
+	arguments        *binding // if the function uses that object
 	self             *binding // the name of a function expression
 
 	declared *binding // the variable of a declaration, which is hoisted

@@ -15,6 +15,8 @@ const (
 	OpArgCount
 	OpNewTarget
 	OpRest
+	OpArguments
+	OpArgumentsMap
 
 	// Regions.
 
@@ -105,6 +107,7 @@ const (
 	OpArraySpread
 	OpObjectSpread
 	OpObjectRest
+	OpSetPrototype
 	OpTemplate
 	OpGet
 	OpSet

@@ -2,6 +2,7 @@ package passes
 
 import (
 	"slices"
+	"strings"
 
 	"unwind/compiler/ir"
 )
@@ -15,18 +16,38 @@ type intact struct {
 
 func findIntact(m *ir.Module) intact {
 	facts := intact{globals: true, math: true}
+	mayInherit := false
 	for _, f := range m.Funcs {
 		for instr := range f.AllInstrs() {
 			if reachesGlobalObject(instr) {
 				return intact{}
 			}
+			mayInherit = mayInherit || readsInheritedGlobal(instr)
 			if letsMathEscape(instr) {
 				facts.math = false
 			}
 		}
 	}
+	if mayInherit && !prototypesAreIntact(m) {
+		return intact{}
+	}
 	return facts
 }
+
+// readsInheritedGlobal reports whether an instruction reads a name that the global object may not have
+// itself. A getter of that name on Object.prototype would get the global object as its `this`.
+func readsInheritedGlobal(instr *ir.Instr) bool {
+	if instr.Op != ir.OpBuiltin && instr.Op != ir.OpBuiltinFind {
+		return false
+	}
+	name := instr.Args[0].Text
+	return !slices.Contains(standardGlobals, name) && !slices.Contains(otherGlobals, name)
+}
+
+// otherGlobals are some more of the global object's own properties. To leave one out only costs speed.
+var otherGlobals = strings.Fields(`ArrayBuffer BigInt BigInt64Array BigUint64Array DataView Float32Array Float64Array
+	Function Int16Array Int32Array Int8Array Iterator Proxy ReferenceError Reflect RegExp Uint16Array Uint32Array
+	Uint8Array Uint8ClampedArray clearInterval clearTimeout setImmediate setInterval structuredClone`)
 
 func reachesGlobalObject(instr *ir.Instr) bool {
 	return isBuiltin(instr, "globalThis") || isBuiltin(instr, "global") || instr.Op == ir.OpBuiltinSet
@@ -45,10 +66,14 @@ func letsMathEscape(instr *ir.Instr) bool {
 	return false
 }
 
-// waysToPrototypes are the only properties through which a built-in prototype can be reached, as in
-// Array.prototype and Object.getPrototypeOf([]). Neither is enumerable, so no built-in copies them.
-// A built-in that gives prototypes in another way, as __proto__ would, must be added here.
-var waysToPrototypes = []string{"prototype", "getPrototypeOf"}
+// waysToPrototypes are the only properties and globals through which a built-in prototype can be
+// reached, as in Array.prototype and Object.getPrototypeOf([]). None is enumerable, so no built-in
+// copies them, and the list also has each that could make one enumerable, or make it seem so.
+// A built-in that gives prototypes in another way must be added here.
+var waysToPrototypes = []string{
+	"prototype", "getPrototypeOf", "__proto__", "__lookupGetter__", "getOwnPropertyDescriptor",
+	"getOwnPropertyDescriptors", "defineProperty", "defineProperties", "Proxy", "Reflect",
+}
 
 // prototypesAreIntact reports whether no built-in prototype can have changed. That holds if no read
 // can have one of waysToPrototypes as its key, whatever it reads from. It infers the kinds of the
@@ -57,10 +82,10 @@ func prototypesAreIntact(m *ir.Module) bool {
 	in := inferKinds(m)
 	for _, f := range m.Funcs {
 		for instr := range f.AllInstrs() {
-			if instr.Op != ir.OpGet && instr.Op != ir.OpGetKey && instr.Op != ir.OpSuperGet {
+			key := keyRead(instr)
+			if key == nil {
 				continue
 			}
-			key := instr.Args[1]
 			isWay := key.Op == ir.OpString && slices.Contains(waysToPrototypes, key.Text)
 			// An object as a key converts to a string, which may be any.
 			mayBeWay := !key.IsConstant() && in.funcs[f].values[key.Num]&(kindString|kindObject) != 0
@@ -70,4 +95,15 @@ func prototypesAreIntact(m *ir.Module) bool {
 		}
 	}
 	return true
+}
+
+// keyRead returns the key of the property or the global that an instruction reads, or nil.
+func keyRead(instr *ir.Instr) *ir.Instr {
+	switch instr.Op {
+	case ir.OpGet, ir.OpGetKey, ir.OpSuperGet:
+		return instr.Args[1]
+	case ir.OpBuiltin, ir.OpBuiltinFind:
+		return instr.Args[0]
+	}
+	return nil
 }

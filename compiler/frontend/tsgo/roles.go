@@ -10,3 +10,6 @@ func IsExpression(node *Node) bool { return ast.IsExpressionNode(node) }
 
 // HasOwnLabels reports whether a node is a function or a static block, which outer labels do not enter.
 func HasOwnLabels(node *Node) bool { return ast.IsFunctionLikeOrClassStaticBlockDeclaration(node) }
+
+// IsAssignmentTarget reports whether an expression is assigned to, alone or as part of a pattern.
+func IsAssignmentTarget(node *Node) bool { return ast.IsAssignmentTarget(node) }

@@ -41,6 +41,8 @@ const KIND_STRING_ITERATOR = 33;
 const KIND_MAP_ITERATOR = 34;
 const KIND_SET_ITERATOR = 35;
 const KIND_TIMER = 36;
+const KIND_PROXY = 60;
+const KIND_ARGUMENTS = 61;
 const KIND_LIBRARY = 64;
 
 const BYTES_DATA = 8;

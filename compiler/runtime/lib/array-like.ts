@@ -17,8 +17,7 @@ function elementOrHole(list: value, index: f64): value {
 }
 
 function elementOrUndefined(list: value, index: f64): value {
-  const item = elementOrHole(list, index);
-  return isHole(item) ? undefined : item;
+  return list[index];
 }
 
 /** Assigns an element, or deletes it for a hole. */
@@ -102,7 +101,7 @@ function hasHoles(list: value, from: i32, to: i32): boolean {
 
 /** The result of a method, made by the constructor that the receiver's class asks for. */
 function speciesArray(original: value, length: f64): value {
-  let maker = isArray(original) ? original.constructor : undefined;
+  let maker = isArrayOrProxy(original) ? original.constructor : undefined;
   if (isObject(maker)) maker = maker[symSpecies] ?? undefined;
   if (isUndefined(maker) || sameBits(maker, arrayConstructor)) return newArrayOfLength(length);
   if (!isConstructor(maker)) throwTypeError("object.constructor[Symbol.species] is not a constructor");

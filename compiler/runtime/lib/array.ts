@@ -76,7 +76,7 @@ const arrayFromAsync: value = async (maker: value, items: value, callback: value
 
 defineSpecies(arrayConstructor);
 defineMethods(arrayConstructor, {
-  isArray: (v: value) => isArray(v),
+  isArray: (v: value) => isArrayOrProxy(v),
   from(items: value, callback: value = undefined, self: value = undefined): value {
     return arrayFrom(this, items, callback, self);
   },
@@ -94,7 +94,7 @@ defineMethods(arrayConstructor, {
 /** Appends to a result what concat takes from one operand, and returns the new length. */
 function appendOperand(result: value, length: f64, operand: value): f64 {
   const wish = isObject(operand) ? operand[symIsConcatSpreadable] : false;
-  if (!(isUndefined(wish) ? isArray(operand) : opTruthy(wish))) {
+  if (!(isUndefined(wish) ? isArrayOrProxy(operand) : opTruthy(wish))) {
     createElement(result, length, operand);
     return length + 1;
   }

@@ -33,10 +33,6 @@ function positionInList(list: value, wanted: value): i32 {
   return -1;
 }
 
-function hasOwnKey(object: value, key: value): boolean {
-  return ownFlags(object, key) >= 0;
-}
-
 /** The value of an own data property, or undefined. It runs no program code. */
 function ownData(object: value, key: value): value {
   const flags = ownFlags(object, key);
@@ -47,16 +43,8 @@ function enumerableKeys(object: value): value {
   return ownKeys(object, KEYS_STRINGS | KEYS_ENUMERABLE);
 }
 
-function inheritsFrom(v: value, prototype: value): boolean {
-  if (!isObject(v)) return false;
-  for (let at = prototypeOf(v); !isNull(at); at = prototypeOf(at)) if (sameBits(at, prototype)) return true;
-  return false;
-}
-
 function deleteOrThrow(object: value, key: value): void {
-  if (!deleteProperty(object, toKey(key))) {
-    throwTypeError(`Cannot delete property '${describe(key)}' of ${describe(object)}`);
-  }
+  tryDelete(object, toKey(key), true);
 }
 
 /** Copies each property of `source` to `target` with the given attributes. */

@@ -179,16 +179,13 @@ function reviveJson(holder: value, key: value, reviver: value, records: value): 
   const found: JsonRecord | undefined = records?.[key];
   const record = found !== undefined && sameValue(found.item, item) ? found : undefined;
   if (isObject(item)) {
-    const keys = isArray(item) ? undefined : enumerableKeys(item);
+    const keys = isArrayOrProxy(item) ? undefined : enumerableKeys(item);
     const count = lengthOf(keys ?? item);
     for (let i: i32 = 0; toF64(i) < count; i++) {
       const name = isUndefined(keys) ? i : elementAt(keys, i);
       const revived = reviveJson(item, name, reviver, record?.parts);
-      const flags = ownFlags(item, name);
       if (isUndefined(revived)) deleteProperty(item, name);
-      else if (flags < 0 ? !isRestricted(item, LEVEL_FIXED) : (flags & CONFIGURABLE) !== 0) {
-        createDataProperty(item, name, revived);
-      }
+      else defineOwnProperty(item, name, dataDescriptor(revived, PLAIN), false);
     }
   }
   const source = record?.source;

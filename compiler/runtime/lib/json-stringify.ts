@@ -77,18 +77,19 @@ function appendJson(writer: JsonWriter, item: value, key: value): void {
     if (seenAt >= 0) throwJsonCycle(writer, seenAt, key);
     arrayPush(writer.open, item);
     arrayPush(writer.openKeys, key);
-    appendUnit(out, isArray(item) ? 91 : 123);
-    const filled = appendJsonMembers(writer, item);
+    const listed = isArrayOrProxy(item);
+    appendUnit(out, listed ? 91 : 123);
+    const filled = appendJsonMembers(writer, item, listed);
     dropLastElement(writer.open);
     dropLastElement(writer.openKeys);
     if (filled) appendJsonBreak(writer);
-    appendUnit(out, isArray(item) ? 93 : 125);
+    appendUnit(out, listed ? 93 : 125);
   }
 }
 
 /** Appends the elements or properties, and says whether there were any. */
-function appendJsonMembers(writer: JsonWriter, object: value): boolean {
-  const keys = isArray(object) ? undefined : (writer.allowed ?? enumerableKeys(object));
+function appendJsonMembers(writer: JsonWriter, object: value, listed: boolean): boolean {
+  const keys = listed ? undefined : (writer.allowed ?? enumerableKeys(object));
   const count = lengthOf(keys ?? object);
   let filled = false;
   for (let i: i32 = 0; toF64(i) < count; i++) {
@@ -130,7 +131,7 @@ function stringifyJson(root: value, replacer: value, space: value, cycleSignal: 
   const writer: JsonWriter = {
     out: newBuilder(),
     replacer: isCallable(replacer) ? replacer : undefined,
-    allowed: isArray(replacer) ? allowedJsonKeys(replacer) : undefined,
+    allowed: !isCallable(replacer) && isArrayOrProxy(replacer) ? allowedJsonKeys(replacer) : undefined,
     gap: jsonGap(space),
     open: [],
     openKeys: [],

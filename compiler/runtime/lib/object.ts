@@ -1,4 +1,4 @@
-// Object and Function.
+// Object.
 
 function keysAsValues(keys: value): value {
   for (let i: i32 = 0; i < denseLength(keys); i++) setElementAt(keys, i, keyToValue(elementAt(keys, i)));
@@ -33,7 +33,8 @@ function restricted(v: value, level: i32): value {
 }
 
 function builtinTag(object: value): value {
-  if (isArray(object)) return "Array";
+  if (isArrayOrProxy(object)) return "Array";
+  if (hasKind(object, KIND_ARGUMENTS)) return "Arguments";
   if (isCallable(object)) return "Function";
   if (hasKind(object, KIND_ERROR)) return "Error";
   if (hasKind(object, KIND_BOOLEAN)) return "Boolean";
@@ -45,8 +46,51 @@ function builtinTag(object: value): value {
 function taggedText(v: value): value {
   if (isNullish(v)) return isNull(v) ? "[object Null]" : "[object Undefined]";
   const object = toObject(v);
+  const fallback = builtinTag(object);
   const tag = object[symToStringTag];
-  return `[object ${isString(tag) ? tag : builtinTag(object)}]`;
+  return `[object ${isString(tag) ? tag : fallback}]`;
+}
+
+function checkedPrototype(v: value): value {
+  if (!isObject(v) && !isNull(v)) throwTypeError(`Object prototype may only be an Object or null: ${describe(v)}`);
+  return v;
+}
+
+function describeOwnProperty(object: value, key: value): value {
+  return fromDescriptor(getOwnProperty(object, key));
+}
+
+/** Reads all the descriptors before it applies any. */
+function defineProperties(object: value, given: value): value {
+  const source = toObject(given);
+  const keys = ownKeys(source, KEYS_STRINGS | KEYS_SYMBOLS);
+  const wanted = newArray(denseLength(keys));
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    const key = elementAt(keys, i);
+    arrayPush(wanted, isOwnEnumerable(source, key) ? toDescriptor(getProperty(source, key)) : undefined);
+  }
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    if (!isUndefined(elementAt(wanted, i))) defineOwnProperty(object, elementAt(keys, i), elementAt(wanted, i), true);
+  }
+  return object;
+}
+
+/** __defineGetter__ or __defineSetter__, by the field of the descriptor. */
+function defineLegacyAccessor(self: value, name: value, f: value, field: i32): void {
+  const object = toObject(self);
+  const method = field === DESCRIPTOR_GET ? "Getter" : "Setter";
+  if (!isCallable(f)) throwTypeError(`Object.prototype.__define${method}__: Expecting function`);
+  const wanted = newDescriptor(hole, hole, hole, PLAIN, ENUMERABLE | CONFIGURABLE);
+  storeValue(wanted, field, f);
+  defineOwnProperty(object, toKey(name), wanted, true);
+}
+
+function lookUpLegacyAccessor(object: value, key: value, field: i32): value {
+  for (let holder = object; !isNull(holder); holder = getPrototype(holder)) {
+    const own = getOwnProperty(holder, key);
+    if (!isUndefined(own)) return isAccessorDescriptor(own) ? loadValue(own, field) : undefined;
+  }
+  return undefined;
 }
 
 const objectConstructor: value = defineConstructor(
@@ -69,6 +113,17 @@ defineMethods(objectConstructor, {
     }
     return object;
   },
+  getOwnPropertyDescriptor: (v: value, key: value) => describeOwnProperty(toObject(v), toKey(key)),
+  getOwnPropertyDescriptors(v: value): value {
+    const object = toObject(v);
+    const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+    const descriptors = {};
+    for (let i: i32 = 0; i < denseLength(keys); i++) {
+      const descriptor = describeOwnProperty(object, elementAt(keys, i));
+      if (!isUndefined(descriptor)) createDataProperty(descriptors, elementAt(keys, i), descriptor);
+    }
+    return descriptors;
+  },
   getOwnPropertyNames: (v: value) => keysAsValues(ownKeys(toObject(v), KEYS_STRINGS)),
   getOwnPropertySymbols: (v: value) => ownKeys(toObject(v), KEYS_SYMBOLS),
   hasOwn: (v: value, key: value) => hasOwnKey(toObject(v), toKey(key)),
@@ -76,17 +131,27 @@ defineMethods(objectConstructor, {
   preventExtensions: (v: value) => restricted(v, LEVEL_FIXED),
   seal: (v: value) => restricted(v, LEVEL_SEALED),
   create(prototype: value, descriptors: value): value {
-    if (!isObject(prototype) && !isNull(prototype)) {
-      throwTypeError(`Object prototype may only be an Object or null: ${describe(prototype)}`);
-    }
-    if (!isUndefined(descriptors) && denseLength(ownKeys(toObject(descriptors), KEYS_STRINGS | KEYS_SYMBOLS)) > 0) {
-      refuse("Object.create with property descriptors");
-    }
-    return newObject(prototype);
+    const object = newObject(checkedPrototype(prototype));
+    return isUndefined(descriptors) ? object : defineProperties(object, descriptors);
+  },
+  defineProperties(object: value, descriptors: value): value {
+    if (!isObject(object)) throwTypeError("Object.defineProperties called on non-object");
+    return defineProperties(object, descriptors);
+  },
+  defineProperty(object: value, key: value, attributes: value): value {
+    if (!isObject(object)) throwTypeError("Object.defineProperty called on non-object");
+    defineOwnProperty(object, toKey(key), toDescriptor(attributes), true);
+    return object;
   },
   freeze: (v: value) => restricted(v, LEVEL_FROZEN),
-  getPrototypeOf: (v: value) => prototypeOf(toObject(v)),
-  isExtensible: (v: value) => isObject(v) && !isRestricted(v, LEVEL_FIXED),
+  getPrototypeOf: (v: value) => getPrototype(toObject(v)),
+  setPrototypeOf(v: value, prototype: value): value {
+    if (isNullish(v)) throwTypeError("Object.setPrototypeOf called on null or undefined");
+    checkedPrototype(prototype);
+    if (isObject(v)) trySetPrototype(v, prototype, true);
+    return v;
+  },
+  isExtensible: (v: value) => isObject(v) && isExtensible(v),
   isFrozen: (v: value) => !isObject(v) || isRestricted(v, LEVEL_FROZEN),
   isSealed: (v: value) => !isObject(v) || isRestricted(v, LEVEL_SEALED),
   keys: (v: value) => keysAsValues(enumerableKeys(toObject(v))),
@@ -118,9 +183,21 @@ defineMethods(objectConstructor, {
 });
 
 defineMethods(objectPrototype, {
+  __defineGetter__(name: value, f: value): void {
+    defineLegacyAccessor(this, name, f, DESCRIPTOR_GET);
+  },
+  __defineSetter__(name: value, f: value): void {
+    defineLegacyAccessor(this, name, f, DESCRIPTOR_SET);
+  },
   hasOwnProperty(name: value): value {
     const key = toKey(name);
     return hasOwnKey(toObject(this), key);
+  },
+  __lookupGetter__(name: value): value {
+    return lookUpLegacyAccessor(toObject(this), toKey(name), DESCRIPTOR_GET);
+  },
+  __lookupSetter__(name: value): value {
+    return lookUpLegacyAccessor(toObject(this), toKey(name), DESCRIPTOR_SET);
   },
   isPrototypeOf(v: value): value {
     return isObject(v) && inheritsFrom(v, toObject(this));
@@ -135,47 +212,15 @@ defineMethods(objectPrototype, {
   valueOf(): value {
     return toObject(this);
   },
+  get __proto__(): value {
+    return getPrototype(toObject(this));
+  },
+  set __proto__(prototype: value) {
+    if (isNullish(this)) throwTypeError("set Object.prototype.__proto__ called on null or undefined");
+    if (isObject(this) && (isObject(prototype) || isNull(prototype))) trySetPrototype(this, prototype, true);
+  },
   toLocaleString(): value {
     if (isNullish(this)) throwTypeError("Object.prototype.toLocaleString called on null or undefined");
     return this.toString();
   },
 });
-
-// It is here for `instanceof` and `constructor`, but there is no compiler at run time.
-defineConstructor(
-  "Function",
-  function (_body: value): value {
-    refuse(isUndefined(new.target) ? "Function()" : "new Function()");
-  },
-  functionPrototype,
-);
-
-defineMethods(functionPrototype, {
-  apply(self: value, list: value): value {
-    requireCallable(this);
-    if (!isNullish(list) && !isObject(list)) throwTypeError("CreateListFromArrayLike called on non-object");
-    return apply(this, self, isNullish(list) ? [] : listFrom(list));
-  },
-  bind(self: value, ...leading: value[]): value {
-    if (!isCallable(this)) throwTypeError("Bind must be called on a function");
-    return bindFunction(this, self, leading);
-  },
-  call(self: value, first: value = undefined): value {
-    if (argumentCount() === 2) return call1(this, self, first);
-    return argumentCount() < 2 ? call0(this, self) : apply(this, self, opRest(1, argumentCount()));
-  },
-  toString(): value {
-    if (!isCallable(this)) throwTypeError("Function.prototype.toString requires that 'this' be a Function");
-    if (!isBuiltinFunction(this)) refuse("Function.prototype.toString (a function as text)");
-    const name = ownData(this, "name");
-    return `function ${isString(name) && !holdsText(name, "bound ") ? name : ""}() { [native code] }`;
-  },
-});
-
-const throwRestrictedProperty: value = (): void => {
-  throwTypeError(
-    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
-  );
-};
-defineAccessor(functionPrototype, "arguments", throwRestrictedProperty, throwRestrictedProperty, CONFIGURABLE);
-defineAccessor(functionPrototype, "caller", throwRestrictedProperty, throwRestrictedProperty, CONFIGURABLE);

@@ -57,7 +57,7 @@ function newArray(capacity: i32): value {
 
 function newArrayOfLength(length: f64): value {
   const array = newArray(0);
-  setArrayLength(array, length);
+  changeArrayLength(array, toArrayLength(length));
   return array;
 }
 
@@ -137,37 +137,49 @@ function resizeArray(array: value, length: i32): void {
   storeI32(array, ARRAY_LENGTH, length);
 }
 
-/** `array.length = v`, which converts its value twice. */
-function assignArrayLength(array: value, v: value): void {
+/** What `array.length = v` makes of its value, which it converts twice. */
+function toArrayLength(v: value): f64 {
   const length = unsignedToF64(opToInt32(toNumber(v)));
   if (length !== toNumber(v)) throwRangeError("Invalid array length");
-  setArrayLength(array, length);
+  return length;
 }
 
-function setArrayLength(array: value, length: f64): void {
+function assignArrayLength(array: value, v: value, strict: boolean): boolean {
+  const length = toArrayLength(v);
+  // The conversion may have frozen it.
+  if (hasFlag(array, OBJECT_FROZEN_LENGTH) && length !== arrayLength(array)) return rejectReadOnly(array, "length", strict);
+  return changeArrayLength(array, length) || rejectTruncation(array, strict);
+}
+
+function rejectTruncation(array: value, strict: boolean): boolean {
+  return rejectDeletion(array, arrayLength(array) - 1, strict);
+}
+
+/** Reports whether the array got that length: it stops at an element that cannot be deleted. */
+function changeArrayLength(array: value, length: f64): boolean {
   const bits = opToInt32(length);
-  if (unsignedToF64(bits) !== length) throwRangeError("Invalid array length");
-  if (hasFlag(array, OBJECT_FROZEN_LENGTH)) throwReadOnly(array, "length");
   if (hasFlag(array, OBJECT_SPARSE)) {
-    if (length < arrayLength(array)) truncateSparse(array, length);
+    if (length < arrayLength(array) && !truncateSparse(array, length)) return false;
   } else if (length <= MAX_DENSE_LENGTH || length <= capacityOf(array)) {
     resizeArray(array, bits);
   }
   storeI32(array, ARRAY_LENGTH, bits);
+  return true;
 }
 
-/** Deletes from the end, and stops with an error at an element that cannot be deleted. */
-function truncateSparse(array: value, length: f64): void {
-  if (length === arrayLength(array) - 1 && deleteProperty(array, length)) return;
+/** Deletes from the end, for as long as it can. */
+function truncateSparse(array: value, length: f64): boolean {
+  if (length === arrayLength(array) - 1 && ordinaryDelete(array, length)) return true;
   const indices = newArray(0);
   pushIndices(indices, array, 0);
   for (let i = denseLength(indices) - 1; i >= 0; i--) {
     const index = elementAt(indices, i);
-    if (asNumber(index) < length) return;
-    if (deleteProperty(array, index)) continue;
+    if (asNumber(index) < length) break;
+    if (ordinaryDelete(array, index)) continue;
     storeI32(array, ARRAY_LENGTH, opToInt32(asNumber(index) + 1));
-    throwUndeletable(array, index);
+    return false;
   }
+  return true;
 }
 
 /** Whether growing to an index would leave a large store nearly empty, as keys that keep doubling do. */
@@ -207,6 +219,8 @@ const DENSE_ENOUGH = 8;
 
 /** Rescues, say, an array that is filled from its far end. */
 function makeDenseIfWorthwhile(object: value, table: value): void {
+  // For these two, being sparse is what keeps the fast paths away.
+  if (isExotic(object) || sameBits(object, arrayPrototype)) return;
   let length: f64 = isArray(object) ? arrayLength(object) : 0;
   let indices: i32 = 0;
   for (let i: i32 = 0; i < loadI32(table, TABLE_USED); i++) {

@@ -23,8 +23,9 @@ function boundClosure(target: value, self: value, leading: value): value {
 function bindFunction(target: value, self: value, leading: value): value {
   const bound = boundClosure(target, self, leading);
   setFlag(bound, OBJECT_BOUND);
-  if (!sameBits(prototypeOf(target), functionPrototype)) setPrototype(bound, prototypeOf(target));
-  const length = ownFlags(target, "length") >= 0 ? target.length : 0;
+  const prototype = getPrototype(target);
+  if (!sameBits(prototype, functionPrototype)) setPrototype(bound, prototype);
+  const length = hasOwnKey(target, "length") ? target.length : 0;
   const remaining = toInteger(isNumber(length) ? length : 0) - denseLength(leading);
   defineOwn(bound, "length", remaining, CONFIGURABLE);
   if (remaining < 0) setFunctionLength(bound, 0);

@@ -20,6 +20,8 @@ const SHARED_KEY = 12;
 
 const ACCESS_SET = 1;
 const ACCESS_DEFINE = 2;
+/** An assignment that fails without an error. */
+const ACCESS_SLOPPY = 3;
 
 // What the offset of a read means.
 const PLACE_OWN = -1;
@@ -113,6 +115,7 @@ function getShared(start: value, key: value, receiver: value, site: ptr): value 
 
 /** @cold */
 function getAndCache(start: value, key: value, receiver: value): value {
+  if (isExoticKey(start, key)) return getFrom(start, key, receiver);
   let flags = ownFlags(start, key);
   if (flags >= 0) {
     if (foundShape !== 0 && (flags & ACCESSOR) === 0) {
@@ -129,6 +132,7 @@ function getAndCache(start: value, key: value, receiver: value): value {
     return getShared(prototype, key, receiver, KEYED_CACHE);
   }
   flags = inheritedFlags(prototype, key);
+  if (flags === FOUND_EXOTIC) return getFrom(prototype, key, receiver);
   if (flags < 0) {
     refuseIfMissing(start, key);
     if (watchPrototypes(start)) fillShared(shapeOf(start), address(key), ABSENT_WORD, PLACE_ADDRESS);
@@ -171,7 +175,7 @@ function opDefine(object: value, key: value, v: value, site: ptr): void {
 /** Assigns or defines through the shared cache. */
 function writeNamed(target: value, key: value, v: value, site: ptr, access: i32): void {
   if (!isObject(target)) {
-    setUncached(target, key, v);
+    setUncached(target, key, v, access !== ACCESS_SLOPPY);
     return;
   }
   const shape = shapeOf(target);
@@ -183,7 +187,7 @@ function writeNamed(target: value, key: value, v: value, site: ptr, access: i32)
   const offset = loadI32(entry, SITE_OFFSET);
   const next = loadI32(entry, SITE_EXTRA);
   if (next === THROUGH_SETTER) {
-    callSetter(loadValue(offset, 0), key, target, v);
+    callSetter(loadValue(offset, 0), key, target, v, access !== ACCESS_SLOPPY);
   } else if (offset >= 0) {
     fillSite(site, shape, offset, next);
     writeThroughSite(target, v, site);
@@ -196,8 +200,9 @@ function writeNamed(target: value, key: value, v: value, site: ptr, access: i32)
 
 /** @cold */
 function writeAndCache(object: value, key: value, v: value, access: i32): void {
-  const flags = ownFlags(object, key);
-  if (flags === PLAIN || (flags >= 0 && (flags & WRITABLE) !== 0 && access === ACCESS_SET)) {
+  const flags: i32 = isExoticKey(object, key) ? FOUND_EXOTIC : ownFlags(object, key);
+  const assignable = flags >= 0 && (flags & WRITABLE) !== 0 && foundAt !== SCRATCH_WORD;
+  if (flags === PLAIN || (assignable && access !== ACCESS_DEFINE)) {
     // A function must hear of each change to its `prototype`.
     if (foundShape !== 0 && !sameBits(key, "prototype")) {
       fillShared(shapeOf(object), address(key) + access, loadI32(foundShape, SHAPE_OFFSET), shapeOf(object));
@@ -208,25 +213,25 @@ function writeAndCache(object: value, key: value, v: value, access: i32): void {
     if ((traitsOf(object) & TRAIT_PROTOTYPE) !== 0 || !watchPrototypes(object)) return;
     const shape = shapeOf(object);
     fillShared(loadI32(shape, SHAPE_PARENT), address(key) + access, loadI32(shape, SHAPE_OFFSET), shape);
-  } else if (access === ACCESS_SET) {
-    if (flags < 0) cacheInheritedSetter(object, key);
-    setUncached(object, key, v);
+  } else if (access !== ACCESS_DEFINE) {
+    if (flags < 0) cacheInheritedSetter(object, key, access);
+    setUncached(object, key, v, access === ACCESS_SET);
   } else {
     createDataProperty(object, key, v);
   }
 }
 
-function cacheInheritedSetter(object: value, key: value): void {
+function cacheInheritedSetter(object: value, key: value, access: i32): void {
   const flags = inheritedFlags(prototypeOf(object), key);
-  if (flags < 0 || (flags & ACCESSOR) === 0 || !watchPrototypes(object)) return;
-  fillShared(shapeOf(object), address(key) + ACCESS_SET, foundAt, THROUGH_SETTER);
+  if (flags < 0 || flags === FOUND_EXOTIC || (flags & ACCESSOR) === 0 || !watchPrototypes(object)) return;
+  fillShared(shapeOf(object), address(key) + access, foundAt, THROUGH_SETTER);
 }
 
 function canAddPlainly(object: value, key: value, access: i32): boolean {
   if ((traitsOf(object) & TRAIT_FIXED) !== 0) return false;
   if (access === ACCESS_DEFINE) return true;
   const inherited = inheritedFlags(prototypeOf(object), key);
-  return inherited < 0 ? !sameBits(key, "__proto__") : (inherited & WRITABLE) !== 0;
+  return inherited < 0 || (inherited & WRITABLE) !== 0;
 }
 
 /** @inline */

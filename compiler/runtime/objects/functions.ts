@@ -177,9 +177,17 @@ function constructFunction(f: value, newTarget: value, count: i32, text: ptr): v
   if (!isConstructor(f)) throwNotCallable(f, text, "constructor");
   const flags = functionFlags(f);
   if ((flags & FUNC_CLASS) !== 0) return invoke(f, undefined, count);
-  holdArguments(count);
-  const self = opCreateThis(newTarget);
-  holdArguments(0);
+  let self: value;
+  if (loadI32(newTarget, FUNCTION_INSTANCE_SHAPE) !== 0) {
+    holdArguments(count);
+    self = opCreateThis(newTarget);
+    holdArguments(0);
+  } else {
+    // To read `prototype` may run code, which overwrites the arguments. A built-in reads it in its own time.
+    const list = opRest(0, count);
+    self = isBuiltinFunction(f) && !hasPermanentPrototype(newTarget) ? {} : opCreateThis(newTarget);
+    spreadArguments(list);
+  }
   if ((flags & FUNC_NEW_TARGET) !== 0) pendingNewTarget = newTarget;
   const result = invoke(f, self, count);
   return isObject(result) ? result : self;
@@ -195,12 +203,18 @@ function opCreateThis(newTarget: value): value {
   return objectOnTrial(address(known) !== 0 ? known : findInstanceShape(newTarget));
 }
 
+/** Whether a function's `prototype` changes only by assignment, of which the function hears. */
+function hasPermanentPrototype(f: value): boolean {
+  const flags = ownFlags(f, "prototype");
+  return flags >= 0 && (flags & (ACCESSOR | CONFIGURABLE)) === 0;
+}
+
 /** @cold */
 function findInstanceShape(f: value): value {
-  const prototype = ownValue(f, "prototype");
+  const prototype = f.prototype;
   if (!isObject(prototype)) return trialShape(objectPrototype);
   const root = trialShape(prototype);
-  storeI32(f, FUNCTION_INSTANCE_SHAPE, address(root));
+  if (hasPermanentPrototype(f)) storeI32(f, FUNCTION_INSTANCE_SHAPE, address(root));
   return root;
 }
 

@@ -141,6 +141,14 @@ const defaultHasInstance: value = {
 }[symHasInstance];
 defineOwn(functionPrototype, symHasInstance, defaultHasInstance, 0);
 
+const throwRestrictedProperty: value = (): void => {
+  throwTypeError(
+    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
+  );
+};
+setFunctionName(throwRestrictedProperty, "");
+restrict(throwRestrictedProperty, LEVEL_FROZEN);
+
 /** Gives a kind of function its constructor, which like `Function` cannot be called. */
 function defineFunctionKind(prototype: value, name: value, instances: value): void {
   const maker = function (_source: value): value {

@@ -7,6 +7,18 @@ const KEYS_NO_INDICES = 8;
 
 /** An array of own keys: indices in rising order, then strings and then symbols as they were added. */
 function ownKeys(object: value, which: i32): value {
+  if (!isExotic(object) || ((which & KEYS_NO_INDICES) !== 0 && !isProxy(object))) return ordinaryKeys(object, which);
+  const all = methodsOf(object).keys(object);
+  const keys = newArray(denseLength(all));
+  for (let i: i32 = 0; i < denseLength(all); i++) {
+    const key = elementAt(all, i);
+    if ((which & (isSymbol(key) ? KEYS_SYMBOLS : KEYS_STRINGS)) === 0) continue;
+    if ((which & KEYS_ENUMERABLE) === 0 || isOwnEnumerable(object, key)) arrayPush(keys, key);
+  }
+  return keys;
+}
+
+function ordinaryKeys(object: value, which: i32): value {
   materialize(object);
   const keys = newArray(loadI32(shapeOf(object), SHAPE_COUNT));
   if ((which & KEYS_STRINGS) !== 0 && isPlainData(object)) {
@@ -91,6 +103,10 @@ const LEVEL_SEALED = CONFIGURABLE;
 const LEVEL_FROZEN = CONFIGURABLE | WRITABLE;
 
 function restrict(object: value, level: i32): void {
+  if (isExotic(object)) {
+    restrictExotic(object, level);
+    return;
+  }
   if (level !== LEVEL_FIXED && capacityOf(object) !== 0) makeSparse(object);
   if (level === LEVEL_FROZEN) setFlag(object, OBJECT_FROZEN_LENGTH);
   reshape(object, prototypeOf(object), traitsOf(object) | TRAIT_FIXED, level);
@@ -103,18 +119,42 @@ function restrict(object: value, level: i32): void {
   }
 }
 
-function isRestricted(object: value, level: i32): boolean {
-  if ((traitsOf(object) & TRAIT_FIXED) === 0) return false;
+function restrictExotic(object: value, level: i32): void {
+  preventExtensions(object, true);
+  if (level === LEVEL_FIXED) return;
   const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
   for (let i: i32 = 0; i < denseLength(keys); i++) {
-    if ((ownFlags(object, elementAt(keys, i)) & level) !== 0) return false;
+    let dropped = level;
+    if (level === LEVEL_FROZEN) {
+      const own = getOwnProperty(object, elementAt(keys, i));
+      if (isUndefined(own)) continue;
+      if (isAccessorDescriptor(own)) dropped = CONFIGURABLE;
+    }
+    defineOwnProperty(object, elementAt(keys, i), newDescriptor(hole, hole, hole, 0, dropped), true);
+  }
+}
+
+function isRestricted(object: value, level: i32): boolean {
+  if (isExtensible(object)) return false;
+  const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+  for (let i: i32 = 0; i < denseLength(keys); i++) {
+    if (hasOwnFlag(object, elementAt(keys, i), level)) return false;
   }
   return true;
 }
 
-function isOwnEnumerable(object: value, key: value): boolean {
+/** Whether an object has an own property with any of the given flags. */
+function hasOwnFlag(object: value, key: value, wanted: i32): boolean {
+  if (isExoticKey(object, key)) {
+    const own = getOwnProperty(object, key);
+    return !isUndefined(own) && asksFor(own, wanted);
+  }
   const flags = ownFlags(object, key);
-  return flags >= 0 && (flags & ENUMERABLE) !== 0;
+  return flags >= 0 && (flags & wanted) !== 0;
+}
+
+function isOwnEnumerable(object: value, key: value): boolean {
+  return hasOwnFlag(object, key, ENUMERABLE);
 }
 
 function listsKey(keys: value, key: value): boolean {
@@ -130,7 +170,7 @@ function copyProperties(target: value, source: value, excluded: value): void {
   for (let i: i32 = 0; i < denseLength(keys); i++) {
     const key = elementAt(keys, i);
     if (!isUndefined(excluded) && listsKey(excluded, key)) continue;
-    if (isOwnEnumerable(from, key)) defineOwn(target, key, readFound(from, ownFlags(from, key)), PLAIN);
+    if (isOwnEnumerable(from, key)) defineOwn(target, key, getFrom(from, key, from), PLAIN);
   }
 }
 
@@ -166,26 +206,46 @@ const FOR_IN_OBJECT = RECORD_DATA;
 const FOR_IN_KEYS = RECORD_DATA + 8;
 
 function isShadowed(object: value, holder: value, key: value): boolean {
-  for (let nearer = object; !sameBits(nearer, holder); nearer = prototypeOf(nearer)) {
-    if (ownFlags(nearer, key) >= 0) return true;
+  for (let nearer = object; isObject(nearer) && !sameBits(nearer, holder); nearer = prototypeOf(nearer)) {
+    if (!isProxy(nearer) && hasOwnKey(nearer, key)) return true;
+  }
+  return false;
+}
+
+/** As in V8, a proxy is asked whether a key is enumerable only when the loop comes to it. */
+function forInKeys(object: value): value {
+  return ownKeys(object, isProxy(object) ? KEYS_STRINGS : KEYS_STRINGS | KEYS_ENUMERABLE);
+}
+
+function isStillListed(object: value, key: value): boolean {
+  for (let holder = object; !isNull(holder); holder = getPrototype(holder)) {
+    if (isProxy(holder)) {
+      const own = getOwnProperty(holder, key);
+      if (!isUndefined(own)) return asksFor(own, ENUMERABLE);
+    } else if (hasOwnKey(holder, key)) {
+      return true;
+    }
   }
   return false;
 }
 
 function hasEnumerableKeys(object: value): boolean {
-  if (isDictionary(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING) return true;
+  if (isDictionary(object) || isExotic(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING) return true;
   return (loadU8(shapeOf(object), CELL_STATE) & HAS_ENUMERABLE) !== 0;
 }
 
 function opKeysOpen(v: value): value {
   const object = isNullish(v) ? opObject(0) : toObject(v);
-  const keys = ownKeys(object, KEYS_STRINGS | KEYS_ENUMERABLE);
-  for (let holder = prototypeOf(object); !isNull(holder) && !isNullish(v); holder = prototypeOf(holder)) {
+  const keys = forInKeys(object);
+  let pastProxy = isProxy(object);
+  for (let holder = getPrototype(object); !isNull(holder) && !isNullish(v); holder = getPrototype(holder)) {
     if (!hasEnumerableKeys(holder)) continue;
-    const inherited = ownKeys(holder, KEYS_STRINGS | KEYS_ENUMERABLE);
+    const inherited = forInKeys(holder);
     for (let i: i32 = 0; i < denseLength(inherited); i++) {
-      if (!isShadowed(object, holder, elementAt(inherited, i))) arrayPush(keys, elementAt(inherited, i));
+      const key = elementAt(inherited, i);
+      if (!isShadowed(object, holder, key) && !(pastProxy && listsKey(keys, key))) arrayPush(keys, key);
     }
+    if (isProxy(holder)) pastProxy = true;
   }
   const record = newRecord(2);
   if (isPlainData(object)) storeI32(record, FOR_IN_SHAPED, loadI32(shapeOf(object), SHAPE_COUNT));
@@ -203,7 +263,7 @@ function opKeysNext(record: value): value {
     const object = loadValue(record, FOR_IN_OBJECT);
     if (i < loadI32(record, FOR_IN_SHAPED) && !isDictionary(object) && loadI32(shapeOf(object), SHAPE_COUNT) > i)
       return key;
-    if (hasProperty(object, key)) return keyToValue(key);
+    if (isStillListed(object, key)) return keyToValue(key);
   }
   return hole;
 }

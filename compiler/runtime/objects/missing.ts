@@ -42,14 +42,6 @@ function refuseIfMissing(start: value, key: value): void {
   }
 }
 
-/** Any other missing built-in may be assigned, as a polyfill does. This one is a setter in Node. */
-function refuseIfPrototypeKey(start: value, key: value): void {
-  if (!sameBits(key, "__proto__")) return;
-  for (let holder = start; !isNull(holder); holder = prototypeOf(holder)) {
-    if (sameBits(holder, objectPrototype)) refuse(key);
-  }
-}
-
 /** @cold */
 function refuse(name: value): never {
   endRun(EXIT_REFUSED, flatten(`${name} is not supported`));

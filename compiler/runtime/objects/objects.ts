@@ -127,12 +127,8 @@ function ownSetter(object: value, key: value): value {
   return ownAccessor(object, key, 1);
 }
 
-/** Writes the property that `ownFlags` has just found. */
+/** Writes the property that `ownFlags` has just found, if that has a word of its own. */
 function writeFound(object: value, key: value, v: value): void {
-  if (foundAt === SCRATCH_WORD) {
-    if (isArray(object)) assignArrayLength(object, v);
-    return;
-  }
   storeValue(foundAt, 0, v);
   if (isCallable(object) && sameBits(key, "prototype")) storeI32(object, FUNCTION_INSTANCE_SHAPE, 0);
 }
@@ -193,11 +189,6 @@ function defineAccessor(object: value, key: value, getter: value, setter: value,
   defineOwn(object, key, newPair(get, set), (flags & ~WRITABLE) | ACCESSOR);
 }
 
-function checkExtensible(object: value, key: value): void {
-  if ((traitsOf(object) & TRAIT_FIXED) === 0) return;
-  throwTypeError(`Cannot add property ${describe(key)}, object is not extensible`);
-}
-
 /** Throws unless a property of this key can be made or replaced. */
 function checkDefinable(object: value, key: value): void {
   const flags = ownFlags(object, key);
@@ -215,13 +206,35 @@ function expectComputedKey(object: value, key: value): void {
 }
 
 function createDataProperty(object: value, key: value, v: value): void {
+  if (isExotic(object) || isArray(object)) {
+    defineOwnProperty(object, key, dataDescriptor(v, PLAIN), true);
+    return;
+  }
   checkDefinable(object, key);
   expectComputedKey(object, key);
   defineOwn(object, key, v, PLAIN);
 }
 
+function hasOwnKey(object: value, key: value): boolean {
+  if (isExoticKey(object, key)) return !isUndefined(getOwnProperty(object, key));
+  return ownFlags(object, key) >= 0;
+}
+
 /** Reports whether the property is gone. */
 function deleteProperty(object: value, key: value): boolean {
+  return tryDelete(object, key, false);
+}
+
+function tryDelete(object: value, key: value, strict: boolean): boolean {
+  const gone = isExoticKey(object, key) ? methodsOf(object).delete(object, key, strict) : ordinaryDelete(object, key);
+  return gone || rejectDeletion(object, key, strict);
+}
+
+function rejectDeletion(object: value, key: value, strict: boolean): boolean {
+  return rejected(strict, `Cannot delete property '${describe(key)}' of ${describe(object)}`);
+}
+
+function ordinaryDelete(object: value, key: value): boolean {
   const flags = ownFlags(object, key);
   if (flags < 0) return true;
   if ((flags & CONFIGURABLE) === 0) return false;

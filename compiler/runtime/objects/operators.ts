@@ -156,8 +156,11 @@ function ordinaryHasInstance(f: value, v: value): boolean {
   if (!isObject(prototype)) {
     throwTypeError(`Function has non-object prototype '${describe(prototype)}' in instanceof check`);
   }
+  let last = v;
   for (let ancestor = prototypeOf(v); !isNull(ancestor); ancestor = prototypeOf(ancestor)) {
     if (sameBits(ancestor, prototype)) return true;
+    last = ancestor;
   }
-  return false;
+  // The chain of shapes ends at a proxy, which must be asked.
+  return isExotic(last) && inheritsFrom(last, prototype);
 }

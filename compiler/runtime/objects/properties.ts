@@ -46,17 +46,22 @@ function callGetter(pair: value, receiver: value): value {
   return isUndefined(getter) ? undefined : call0(getter, receiver);
 }
 
-function callSetter(pair: value, key: value, receiver: value, v: value): void {
+function callSetter(pair: value, key: value, receiver: value, v: value, strict: boolean): boolean {
   const setter = vectorAt(pair, 1);
   if (isUndefined(setter)) {
-    throwTypeError(`Cannot set property ${describe(key)} of ${describe(receiver)} which has only a getter`);
+    return rejected(strict, `Cannot set property ${describe(key)} of ${describe(receiver)} which has only a getter`);
   }
   call1(setter, receiver, v);
+  return true;
 }
+
+/** In place of flags: the search has come to an exotic object that answers for the key, and `foundAt` holds that. */
+const FOUND_EXOTIC = ACCESSOR | 16;
 
 /** Looks along a prototype chain as `ownFlags` looks in one object. */
 function inheritedFlags(start: value, key: value): i32 {
   for (let holder = start; !isNull(holder); holder = prototypeOf(holder)) {
+    if (isExoticKey(holder, key)) return foundInScratch(holder, FOUND_EXOTIC);
     const flags = ownFlags(holder, key);
     if (flags >= 0) return flags;
   }
@@ -71,6 +76,10 @@ function peekProperty(object: value, key: value): value {
 
 function getFrom(start: value, key: value, receiver: value): value {
   const flags = inheritedFlags(start, key);
+  if (flags === FOUND_EXOTIC) {
+    const holder = loadValue(foundAt, 0);
+    return methodsOf(holder).get(holder, key, receiver);
+  }
   if (flags >= 0) return readFound(receiver, flags);
   refuseIfMissing(start, key);
   return undefined;
@@ -84,7 +93,12 @@ function getProperty(v: value, key: value): value {
 }
 
 function hasProperty(object: value, key: value): boolean {
-  if (inheritedFlags(object, key) >= 0) return true;
+  const flags = inheritedFlags(object, key);
+  if (flags === FOUND_EXOTIC) {
+    const holder = loadValue(foundAt, 0);
+    return methodsOf(holder).has(holder, key);
+  }
+  if (flags >= 0) return true;
   refuseIfMissing(object, key);
   return false;
 }
@@ -96,56 +110,66 @@ function throwNullishAccess(v: value, key: value, verb: value, action: value): n
 }
 
 /** @cold */
-function throwReadOnly(receiver: value, key: value): never {
-  const type = isCallable(receiver) ? "function" : opTypeof(receiver);
-  throwTypeError(`Cannot assign to read only property '${describe(key)}' of ${type} '${describe(receiver)}'`);
+function rejectReadOnly(receiver: value, key: value, strict: boolean): boolean {
+  const type = opTypeof(receiver);
+  return rejected(strict, `Cannot assign to read only property '${describe(key)}' of ${type} '${describe(receiver)}'`);
 }
 
-/** @cold */
-function throwUndeletable(object: value, key: value): never {
-  throwTypeError(`Cannot delete property '${describe(key)}' of ${describe(object)}`);
-}
-
-/** Assigns as strict code does. The lookup begins at `start`, and the property ends up on `receiver`. */
-function setFrom(start: value, key: value, v: value, receiver: value): void {
-  for (let holder = start; !isNull(holder); holder = prototypeOf(holder)) {
-    const flags = ownFlags(holder, key);
-    if (flags < 0) continue;
-    if ((flags & ACCESSOR) !== 0) {
-      callSetter(loadValue(foundAt, 0), key, receiver, v);
-      return;
-    }
-    if ((flags & WRITABLE) === 0) throwReadOnly(receiver, key);
-    break;
+/** [[Set]]. The lookup begins at `start`, and the property ends up on `receiver`. */
+function setFrom(start: value, key: value, v: value, receiver: value, strict: boolean): boolean {
+  const flags = inheritedFlags(start, key);
+  if (flags === FOUND_EXOTIC) {
+    const holder = loadValue(foundAt, 0);
+    return methodsOf(holder).set(holder, key, v, receiver, strict);
   }
+  return flags < 0 ? setOnReceiver(receiver, key, v, strict) : setFound(flags, key, v, receiver, strict);
+}
+
+/** Assigns as the property that `ownFlags` has just found allows. */
+function setFound(flags: i32, key: value, v: value, receiver: value, strict: boolean): boolean {
+  if ((flags & ACCESSOR) !== 0) return callSetter(loadValue(foundAt, 0), key, receiver, v, strict);
+  return (flags & WRITABLE) === 0 ? rejectReadOnly(receiver, key, strict) : setOnReceiver(receiver, key, v, strict);
+}
+
+function setOnReceiver(receiver: value, key: value, v: value, strict: boolean): boolean {
   if (!isObject(receiver)) {
-    throwTypeError(`Cannot create property '${describe(key)}' on ${opTypeof(receiver)} '${describe(receiver)}'`);
+    return rejected(strict, `Cannot create property '${describe(key)}' on ${opTypeof(receiver)} '${describe(receiver)}'`);
   }
-  const own = ownFlags(receiver, key);
-  if (own >= 0) {
-    if ((own & WRITABLE) === 0) throwReadOnly(receiver, key);
+  if (isExoticKey(receiver, key)) {
+    const own = getOwnProperty(receiver, key);
+    if (!isUndefined(own) && !asksFor(own, WRITABLE)) return rejectReadOnly(receiver, key, strict);
+    return defineOwnProperty(receiver, key, newDescriptor(v, hole, hole, PLAIN, isUndefined(own) ? PLAIN : 0), strict);
+  }
+  const flags = ownFlags(receiver, key);
+  if (flags >= 0) {
+    if ((flags & WRITABLE) === 0) return rejectReadOnly(receiver, key, strict);
+    if (foundAt === SCRATCH_WORD) return assignArrayLength(receiver, v, strict);
     writeFound(receiver, key, v);
-    return;
+    return true;
   }
-  refuseIfPrototypeKey(start, key);
-  checkExtensible(receiver, key);
+  if (isClosedTo(receiver, key)) return rejected(strict, `Cannot add property ${describe(key)}, object is not extensible`);
   addProperty(receiver, key, v, PLAIN);
+  return true;
 }
 
-function setUncached(target: value, key: value, v: value): void {
+function setUncached(target: value, key: value, v: value, strict: boolean): void {
   if (isNullish(target)) throwNullishAccess(target, key, "set", "setting");
-  setFrom(isString(target) ? toObject(target) : lookupStart(target), key, v, target);
+  setFrom(isString(target) ? toObject(target) : lookupStart(target), key, v, target, strict);
 }
 
 function setProperty(target: value, key: value, v: value): void {
+  assignProperty(target, key, v, true);
+}
+
+function assignProperty(target: value, key: value, v: value, strict: boolean): void {
   if (isNumber(key) || !isObject(target)) {
-    setUncached(target, key, v);
+    setUncached(target, key, v, strict);
     return;
   }
   if (loadI32(shapeOf(target), SHAPE_COUNT) >= MAX_KEYED_PROPERTIES && ownFlags(target, key) < 0) {
     expectComputedKey(target, key);
   }
-  writeNamed(target, key, v, KEYED_CACHE, ACCESS_SET);
+  writeNamed(target, key, v, KEYED_CACHE, strict ? ACCESS_SET : ACCESS_SLOPPY);
 }
 
 /** @inline */
@@ -160,7 +184,7 @@ function opGetIndex(v: value, index: i32): value {
 function getIndexSlowly(v: value, index: i32): value {
   if (isString(v) && unsignedLess(index, stringLength(v))) return unitString(charCodeAt(v, index));
   if (index >= 0 && isFastArray(v) && !inheritsElements()) return undefined;
-  if (isObject(v) && hasFlag(v, OBJECT_SPARSE)) {
+  if (isObject(v) && hasFlag(v, OBJECT_SPARSE) && !isExotic(v)) {
     const entry = findEntry(cellAt(v, OBJECT_OVERFLOW), index);
     if (entry !== 0 && (loadI32(entry, ENTRY_DETAILS) & ACCESSOR) === 0) return loadValue(entry, ENTRY_VALUE);
   }
@@ -169,15 +193,20 @@ function getIndexSlowly(v: value, index: i32): value {
 
 /** @inline */
 function opSetIndex(target: value, index: i32, v: value): void {
+  assignIndex(target, index, v, true);
+}
+
+/** @inline */
+function assignIndex(target: value, index: i32, v: value, strict: boolean): void {
   if (isObject(target) && unsignedLess(index, capacityOf(target)) && !isHole(elementAt(target, index))) {
     setElementAt(target, index, v);
   } else {
-    setIndexSlowly(target, index, v);
+    setIndexSlowly(target, index, v, strict);
   }
 }
 
 /** Fills a gap or appends without looking at the prototypes, while they can have no say in it. */
-function setIndexSlowly(target: value, index: i32, v: value): void {
+function setIndexSlowly(target: value, index: i32, v: value, strict: boolean): void {
   if (isFastArray(target) && !inheritsElements()) {
     if (index === denseLength(target)) {
       arrayPush(target, v);
@@ -188,7 +217,7 @@ function setIndexSlowly(target: value, index: i32, v: value): void {
       return;
     }
   }
-  setKeySlowly(target, index, v);
+  setKeySlowly(target, index, v, strict);
 }
 
 /** @inline */
@@ -209,12 +238,12 @@ function opSetKey(target: value, key: value, v: value): void {
   const x = asNumber(key);
   const index = toI32(x);
   if (toF64(index) === x) opSetIndex(target, index, v);
-  else setKeySlowly(target, key, v);
+  else setKeySlowly(target, key, v, true);
 }
 
-function setKeySlowly(target: value, key: value, v: value): void {
+function setKeySlowly(target: value, key: value, v: value, strict: boolean): void {
   if (isNullish(target)) throwNullishAccess(target, key, "set", "setting");
-  setProperty(target, toKey(key), v);
+  assignProperty(target, toKey(key), v, strict);
 }
 
 function opDefineKey(object: value, key: value, v: value): void {
@@ -222,10 +251,7 @@ function opDefineKey(object: value, key: value, v: value): void {
 }
 
 function opDelete(target: value, name: value): boolean {
-  const object = toObject(target);
-  const key = toKey(name);
-  if (!deleteProperty(object, key)) throwUndeletable(object, key);
-  return true;
+  return tryDelete(toObject(target), toKey(name), true);
 }
 
 function opIn(key: value, object: value): boolean {
@@ -255,7 +281,7 @@ function opSuperGet(home: value, key: value, receiver: value): value {
 function opSuperSet(home: value, key: value, receiver: value, v: value): void {
   const start = prototypeOf(home);
   if (isNull(start)) throwNullishAccess(start, key, "set", "setting");
-  setFrom(start, toKey(key), v, receiver);
+  setFrom(start, toKey(key), v, receiver, true);
 }
 
 function checkGlobal(name: value): void {
@@ -268,5 +294,5 @@ function opBuiltinFind(name: value): value {
 
 function opBuiltinSet(name: value, v: value): void {
   checkGlobal(name);
-  setUncached(globalObject, name, v);
+  setUncached(globalObject, name, v, true);
 }

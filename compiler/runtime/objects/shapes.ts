@@ -12,6 +12,8 @@ const TRAIT_PROTOTYPE = 4;
 const TRAIT_TRIAL = 8;
 /** Only one object has it, so a cache may hold the address of a property that is in the overflow. */
 const TRAIT_UNIQUE = 16;
+/** Some keys are answered by internal methods of its own, as exotic.ts explains. */
+const TRAIT_EXOTIC = 32;
 
 // A shape's CELL_STATE sums up its properties.
 const HAS_ENUMERABLE = 1;
@@ -59,6 +61,7 @@ function findShape(parent: ptr, key: value, details: i32): ptr {
 
 /** The root for objects whose properties may lie from offset `base` up to `size`. */
 function rootShape(prototype: value, kind: i32, base: i32, size: i32, traits: i32): value {
+  // Offsets are multiples of eight, so these fields do not overlap.
   const details = kind | (traits << 8) | (base << 13) | (size << 21);
   const unique = (traits & TRAIT_UNIQUE) !== 0;
   const known: ptr = unique ? 0 : findShape(0, prototype, details);
