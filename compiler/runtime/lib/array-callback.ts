@@ -60,7 +60,8 @@ function flattenInto(result: value, at: f64, list: value, length: f64, depth: f6
     let item = elementOrHole(list, index);
     if (isHole(item)) continue;
     if (!isUndefined(callback)) item = call3(callback, self, item, index, list);
-    if (depth > 0 && isArrayOrProxy(item)) next = flattenInto(result, next, item, lengthOf(item), depth - 1, undefined, self);
+    if (depth > 0 && isArrayOrProxy(item))
+      next = flattenInto(result, next, item, lengthOf(item), depth - 1, undefined, self);
     else createElement(result, next++, item);
   }
   return next;

@@ -32,7 +32,7 @@ function formatSpecified(letter: value, v: value): value {
   if (letter === "c") return "";
   if (letter === "j") return jsonOrCircular(v);
   if (letter === "O") return inspectValue(v);
-  if (letter === "o") return inspectWith(v, { showHidden: true, depth: 4 });
+  if (letter === "o") return inspectWith(v, { showHidden: true, showProxy: true, depth: 4 });
   if (letter === "s" && !isNumber(v)) {
     return isObject(v) && !isCallable(v) && hasOnlyBuiltinToString(v) ? inspectWith(v, { depth: 0 }) : stringOfValue(v);
   }

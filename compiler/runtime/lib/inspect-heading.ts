@@ -13,8 +13,9 @@ function isInstanceQuietly(object: value, maker: value): boolean {
  * @recursive
  */
 function constructorNameOf(object: value): value {
-  for (let at = object; !isNull(at); at = prototypeOf(at)) {
-    const maker = ownData(at, "constructor");
+  for (let at = object; !isNull(at); at = getPrototype(at)) {
+    const own = getOwnProperty(at, "constructor");
+    const maker = isUndefined(own) ? own : descriptorValue(own);
     if (isCallable(maker) && maker.name !== "" && isInstanceQuietly(object, maker)) return stringOfValue(maker.name);
   }
   const prototype = prototypeOf(object);
@@ -48,20 +49,20 @@ function tagSuffix(name: value, tag: value): value {
 function functionHeading(f: value, name: value, tag: value): value {
   const flags = functionFlags(f);
   if ((flags & (FUNC_CLASS | FUNC_MIXIN)) === FUNC_CLASS && !isBuiltinFunction(f)) {
-    const parent = prototypeOf(f).name;
+    const parent = isNull(name) ? "[null prototype]" : prototypeOf(f).name;
     const own = (hasOwnKey(f, "name") && f.name) || "(anonymous)";
-    return `[class ${own}${tagSuffix("Function", name)}${tagSuffix(name, tag)}${parent ? ` extends ${parent}` : ""}]`;
+    return `[class ${own}${tagSuffix("Function", name ?? "")}${tagSuffix(name, tag)}${parent ? ` extends ${parent}` : ""}]`;
   }
   const type = `${(flags & FUNC_ASYNC) !== 0 ? "Async" : ""}${(flags & FUNC_GENERATOR) !== 0 ? "Generator" : ""}Function`;
   const own = f.name;
   const title = own === "" ? " (anonymous)" : `: ${isString(own) ? own : inspectValue(own)}`;
-  return `[${type}${title}]${name === type ? "" : ` ${name}`}${tagSuffix(name, tag)}`;
+  return `[${type}${isNull(name) ? " (null prototype)" : ""}${title}]${(name ?? type) === type ? "" : ` ${name}`}${tagSuffix(name, tag)}`;
 }
 
 function wrapperHeading(wrapper: value, name: value, tag: value): value {
   const primitive = slotOf(wrapper, 0);
   const type = isSymbol(primitive) ? "Symbol" : builtinTag(wrapper);
-  return `[${type}${name === type ? "" : ` (${name})`}: ${inspectValue(primitive)}]${tagSuffix(name, tag)}`;
+  return `[${type}${name === type ? "" : ` (${name ?? "null prototype"})`}: ${inspectValue(primitive)}]${tagSuffix(name, tag)}`;
 }
 
 function propertyQuietly(object: value, key: value): value {

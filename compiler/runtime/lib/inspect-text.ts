@@ -4,6 +4,7 @@
 interface Inspection {
   depth: value;
   showHidden: value;
+  showProxy: value;
   colors: value;
   customInspect: value;
   maxArrayLength: value;

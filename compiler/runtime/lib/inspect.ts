@@ -16,6 +16,7 @@ function inspectWith(v: value, options: value): value {
   const how: Inspection = {
     depth: 2,
     showHidden: false,
+    showProxy: false,
     colors: false,
     customInspect: true,
     maxArrayLength: 100,
@@ -39,14 +40,15 @@ function applyInspectOptions(how: value, options: value): void {
     if ((given && (name === "getters" || name === "numericSeparator")) || (name === "compact" && given === true)) {
       refuse(`the inspection option ${name}`);
     } else if (limit) how[name] = given ?? F64_INFINITY;
-    else if (holdsText(" showHidden colors customInspect breakLength compact sorted ", ` ${name} `)) how[name] = given;
+    else if (holdsText(" showHidden showProxy colors customInspect breakLength compact sorted ", ` ${name} `))
+      how[name] = given;
   }
 }
 
 /** What the object's own inspection method gives, or the object if it has none. */
-function customInspection(how: Inspection, object: value, level: i32): value {
+function customInspection(how: Inspection, object: value, receiver: value, level: i32): value {
   const method = how.customInspect ? object[symCustomInspect] : undefined;
-  if (!isCallable(method) || ownData(object, "constructor")?.prototype === object) return object;
+  if (!isCallable(method) || ownData(object, "constructor")?.prototype === object) return receiver;
   const { showHidden, depth, colors, customInspect, maxArrayLength, maxStringLength, breakLength, compact, sorted } =
     how;
   const stylize = (text: value): value => (colors ? refuse("stylize with colors") : text);
@@ -63,14 +65,45 @@ function customInspection(how: Inspection, object: value, level: i32): value {
     sorted,
   };
   const inspect = (v: value, given: value): value => inspectWith(v, given);
-  return call3(method, object, depth === F64_INFINITY ? null : depth - level, options, inspect);
+  return call3(method, receiver, depth === F64_INFINITY ? null : depth - level, options, inspect);
 }
 
 /** @recursive */
 function formatValue(how: Inspection, v: value, level: i32): value {
   if (!isObject(v)) return formatPrimitive(how, v);
-  const custom = customInspection(how, v, level);
+  if (how.showProxy && isProxy(v) && !isNull(proxyTargetOf(v))) return formatProxy(how, v, level);
+  // A proxy is shown as its target, so that no trap runs.
+  let target = v;
+  let proxies: i32 = 0;
+  for (; isProxy(target); proxies++) target = proxyTargetOf(target);
+  if (isNull(target)) return insideProxies(how, styled(how, "<Revoked Proxy>", COLOR_SPECIAL), proxies - 1);
+  const custom = customInspection(how, target, v, level);
   if (custom !== v) return isString(custom) ? indentLines(custom, how.indentation) : formatValue(how, custom, level);
+  return insideProxies(
+    how,
+    formatUnlessCircular(how, target, level),
+    positionInList(how.open, target) < 0 ? proxies : 0,
+  );
+}
+
+function insideProxies(how: Inspection, text: value, proxies: i32): value {
+  let wrapped = text;
+  for (let i: i32 = 0; i < proxies; i++) {
+    wrapped = `${styled(how, "Proxy(", COLOR_SPECIAL)}${wrapped}${styled(how, ")", COLOR_SPECIAL)}`;
+  }
+  return wrapped;
+}
+
+function formatProxy(how: Inspection, proxy: value, level: i32): value {
+  if (level > how.depth) return styled(how, "Proxy [Array]", COLOR_SPECIAL);
+  const parts = [
+    formatInner(how, proxyTargetOf(proxy), level + 1),
+    formatInner(how, ownValue(proxy, proxyHandler), level + 1),
+  ];
+  return layOut(how, parts, "", "Proxy [", parts, level + 1);
+}
+
+function formatUnlessCircular(how: Inspection, v: value, level: i32): value {
   if (v === globalObject || v === processObject || v === consoleObject) refuse(`printing ${v[symToStringTag]}`);
   if (hasKind(v, KIND_TIMER)) refuse("printing a timer");
   if (positionInList(how.open, v) < 0) return formatObject(how, v, level);
@@ -86,7 +119,9 @@ function formatInner(how: Inspection, v: value, level: i32): value {
 }
 
 function formatOwnValue(how: Inspection, object: value, key: value, level: i32): value {
-  if ((ownFlags(object, key) & ACCESSOR) === 0) return formatInner(how, ownValue(object, key), level);
+  const own = getOwnProperty(object, key);
+  if (isDataDescriptor(own)) return formatInner(how, descriptorValue(own), level);
+  if (isUndefined(ownGetter(object, key) ?? ownSetter(object, key))) return formatPrimitive(how, undefined);
   if (isUndefined(ownGetter(object, key))) return styled(how, "[Setter]", COLOR_SPECIAL);
   return styled(how, isUndefined(ownSetter(object, key)) ? "[Getter]" : "[Getter/Setter]", COLOR_SPECIAL);
 }
@@ -153,9 +188,16 @@ function addCollection(how: Inspection, entries: value, object: value, level: i3
   noteOmitted(entries, count - denseLength(entries));
 }
 
+/** Whether an array or a collection has been given a prototype that cannot iterate, which hides its kind. */
+function showsAsPlain(object: value): boolean {
+  const listed = isArray(object) || hasKind(object, KIND_MAP) || hasKind(object, KIND_SET);
+  return listed && !(symIterator in object) && !isNull(constructorNameOf(object));
+}
+
 /** The entries that are not properties: elements, members and state. */
 function contentsOf(how: Inspection, object: value, level: i32): value {
   const entries = newArray(0);
+  if (showsAsPlain(object)) return entries;
   if (isArray(object)) addElements(how, entries, object, level);
   else if (hasKind(object, KIND_MAP) || hasKind(object, KIND_SET) || isCollectionIterator(object)) {
     addCollection(how, entries, object, level);
@@ -195,6 +237,7 @@ function addInherited(how: Inspection, entries: value, object: value, level: i32
 
 /** How many elements or members an object has, or -1 if it is not a collection. */
 function collectionSize(object: value): f64 {
+  if (showsAsPlain(object)) return -1;
   if (isArray(object)) return arrayLength(object);
   return hasKind(object, KIND_MAP) || hasKind(object, KIND_SET)
     ? toF64(denseLength(collectionEntries(object)) / 2)
@@ -202,13 +245,15 @@ function collectionSize(object: value): f64 {
 }
 
 function openingBracket(object: value, name: value, tag: value, size: f64): value {
-  if (isArray(object))
+  if (name === "Object" && hasKind(object, KIND_ARGUMENTS)) return "[Arguments] {";
+  if (isArray(object) && size >= 0)
     return name === "Array" && tag === "" ? "[" : `${classHeading(name, tag, "Array", `(${size})`)} [`;
   if (isCollectionIterator(object)) {
     const type = hasKind(object, KIND_MAP_ITERATOR) ? "Map" : "Set";
     return `[${type} ${iteratorMode(object) === ITERATE_ENTRIES ? "Entries" : "Iterator"}] {`;
   }
-  return name === "Object" && tag === "" ? "{" : `${classHeading(name, tag, "Object", size < 0 ? "" : `(${size})`)} {`;
+  const fallback = size < 0 ? "Object" : hasKind(object, KIND_MAP) ? "Map" : "Set";
+  return name === "Object" && tag === "" ? "{" : `${classHeading(name, tag, fallback, size < 0 ? "" : `(${size})`)} {`;
 }
 
 /** Whether an object shows something between its brackets even without properties. */
@@ -223,7 +268,8 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   const tag = shownTagOf(how, object);
   let which: i32 = KEYS_STRINGS | KEYS_SYMBOLS;
   if (!how.showHidden) which |= KEYS_ENUMERABLE;
-  if (isArray(object) || hasKind(object, KIND_STRING)) which |= KEYS_NO_INDICES;
+  const listed = isArray(object) && !showsAsPlain(object);
+  if (listed || hasKind(object, KIND_STRING)) which |= KEYS_NO_INDICES;
   const keys = ownKeys(object, which);
   const inherited = newArray(0);
   if (how.showHidden && level <= how.depth) {
@@ -241,7 +287,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   const size = collectionSize(object);
   const bracket = base === "" ? openingBracket(object, name, tag, size) : "{";
   if (denseLength(keys) + denseLength(inherited) === 0 && size <= 0 && !alwaysHasContents(object)) {
-    if (base === "") return concat(bracket, isArray(object) ? "]" : "}");
+    if (base === "") return concat(bracket, listed ? "]" : "}");
     if (isPrimitiveWrapper(object)) return styled(how, base, primitiveColor(slotOf(object, 0)));
     return isCallable(object) ? styled(how, base, COLOR_SPECIAL) : base;
   }
@@ -254,7 +300,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   copyElements(entries, denseLength(entries), inherited, 0, denseLength(inherited), true);
   const reference = positionInList(how.circular, object) + 1;
   if (reference > 0) base = styled(how, `<ref *${reference}>`, COLOR_SPECIAL) + (base === "" ? "" : ` ${base}`);
-  return layOut(how, entries, base, bracket, isArray(object) ? object : undefined, level + 1);
+  return layOut(how, entries, base, bracket, listed ? object : undefined, level + 1);
 }
 
 function entriesOf(how: Inspection, object: value, keys: value, level: i32): value {

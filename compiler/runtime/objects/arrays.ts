@@ -147,7 +147,8 @@ function toArrayLength(v: value): f64 {
 function assignArrayLength(array: value, v: value, strict: boolean): boolean {
   const length = toArrayLength(v);
   // The conversion may have frozen it.
-  if (hasFlag(array, OBJECT_FROZEN_LENGTH) && length !== arrayLength(array)) return rejectReadOnly(array, "length", strict);
+  if (hasFlag(array, OBJECT_FROZEN_LENGTH) && length !== arrayLength(array))
+    return rejectReadOnly(array, "length", strict);
   return changeArrayLength(array, length) || rejectTruncation(array, strict);
 }
 

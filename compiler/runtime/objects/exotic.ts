@@ -56,7 +56,9 @@ function defineExotic(kind: i32, methods: value): void {
     },
     set(object: value, key: value, v: value, receiver: value, strict: value): value {
       const flags = ownFlags(object, key);
-      return flags < 0 ? setFrom(prototypeOf(object), key, v, receiver, strict) : setFound(flags, key, v, receiver, strict);
+      return flags < 0
+        ? setFrom(prototypeOf(object), key, v, receiver, strict)
+        : setFound(flags, key, v, receiver, strict);
     },
     delete: (object: value, key: value): value => ordinaryDelete(object, key),
     keys: (object: value): value => ordinaryKeys(object, KEYS_STRINGS | KEYS_SYMBOLS),

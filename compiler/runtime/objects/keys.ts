@@ -230,7 +230,8 @@ function isStillListed(object: value, key: value): boolean {
 }
 
 function hasEnumerableKeys(object: value): boolean {
-  if (isDictionary(object) || isExotic(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING) return true;
+  if (isDictionary(object) || isExotic(object) || capacityOf(object) !== 0 || kindOf(object) === KIND_STRING)
+    return true;
   return (loadU8(shapeOf(object), CELL_STATE) & HAS_ENUMERABLE) !== 0;
 }
 

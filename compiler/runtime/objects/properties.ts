@@ -133,7 +133,10 @@ function setFound(flags: i32, key: value, v: value, receiver: value, strict: boo
 
 function setOnReceiver(receiver: value, key: value, v: value, strict: boolean): boolean {
   if (!isObject(receiver)) {
-    return rejected(strict, `Cannot create property '${describe(key)}' on ${opTypeof(receiver)} '${describe(receiver)}'`);
+    return rejected(
+      strict,
+      `Cannot create property '${describe(key)}' on ${opTypeof(receiver)} '${describe(receiver)}'`,
+    );
   }
   if (isExoticKey(receiver, key)) {
     const own = getOwnProperty(receiver, key);
@@ -147,7 +150,8 @@ function setOnReceiver(receiver: value, key: value, v: value, strict: boolean): 
     writeFound(receiver, key, v);
     return true;
   }
-  if (isClosedTo(receiver, key)) return rejected(strict, `Cannot add property ${describe(key)}, object is not extensible`);
+  if (isClosedTo(receiver, key))
+    return rejected(strict, `Cannot add property ${describe(key)}, object is not extensible`);
   addProperty(receiver, key, v, PLAIN);
   return true;
 }

@@ -55,7 +55,8 @@ function checkDescribed(name: value, key: value, described: value, own: value, e
   const isPermanent = !isUndefined(own) && !asksFor(own, CONFIGURABLE);
   if (asksAgainst(described, CONFIGURABLE) && !isPermanent) fits = false;
   if (isPermanent && asksFor(own, WRITABLE) && asksAgainst(described, WRITABLE)) fits = false;
-  if (!fits) throwBrokenTrap(name, `the descriptor for property '${describe(key)}' is incompatible with the proxy target`);
+  if (!fits)
+    throwBrokenTrap(name, `the descriptor for property '${describe(key)}' is incompatible with the proxy target`);
 }
 
 /** Throws if a trap has read or written a value that a constant property of the target cannot have. */
