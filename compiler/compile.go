@@ -64,8 +64,7 @@ func (p *Pipeline) lastPassOf(m *ir.Module) Pass {
 func extension(filename string) string { return strings.ToLower(path.Ext(filename)) }
 
 func (r *Result) source(maxNesting int) frontend.Source {
-	isJavaScript := slices.Contains([]string{".js", ".mjs"}, extension(r.Filename))
-	return frontend.Source{Name: path.Base(r.Filename), Text: r.Text, JavaScript: isJavaScript, MaxNesting: maxNesting}
+	return frontend.SourceNamed(path.Base(r.Filename), r.Text, maxNesting)
 }
 
 func (r *Result) report(severity string, pos ir.Pos, message string) *Diagnostic {
@@ -84,7 +83,8 @@ func (r *Result) build(maxNesting int) *ir.Module {
 		if d.Warning {
 			severity = SeverityWarning
 		}
-		r.report(severity, d.Pos, d.Message).Limit = d.Limit
+		reported := r.report(severity, d.Pos, d.Message)
+		reported.Limit, reported.Hint = d.Limit, d.Hint
 	}
 	if m != nil {
 		m.Options, m.Done = r.Options.header(), []string{"build"}

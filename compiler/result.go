@@ -43,6 +43,7 @@ type Diagnostic struct {
 	EndLine   int    `json:"endLine"`
 	EndColumn int    `json:"endColumn"`
 	Limit     bool   `json:"limit,omitempty"` // the source is past a stated limit
+	Hint      string `json:"hint,omitempty" enum:"script" doc:"The file is a module, and would be accepted as a script."`
 }
 
 // Stage is the program after one pass. Nothing may change its module.

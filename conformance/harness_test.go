@@ -39,7 +39,7 @@ type program struct {
 
 func programs(t *testing.T) []program {
 	t.Helper()
-	paths, _ := filepath.Glob(folder + "/*.[tj]s")
+	paths, _ := filepath.Glob(folder + "/*.*[tj]s")
 	if len(paths) == 0 {
 		t.Fatal("there are no programs in " + folder)
 	}

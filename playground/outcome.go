@@ -15,7 +15,7 @@ import (
 // Program is what every request starts with.
 type Program struct {
 	Source   string           `json:"source"`
-	Filename string           `json:"filename,omitempty" doc:"Its extension chooses the language: .ts (the default), .js or .uir."`
+	Filename string           `json:"filename,omitempty" doc:"Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir."`
 	Options  compiler.Options `json:"options,omitzero"`
 }
 

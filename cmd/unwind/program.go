@@ -72,7 +72,8 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	complete(cmd, "inject", faultNames()...)
 
 	cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\n" +
-		"FILE is TypeScript (.ts), JavaScript (.js), the IR of any stage (.uir), a repro file,\n" +
+		"FILE is TypeScript (.ts), JavaScript (.js), either as a script (.cts, .cjs),\n" +
+		"the IR of any stage (.uir), a repro file,\n" +
 		"a link that carries its program, or - for standard input."
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {

@@ -70,6 +70,8 @@ const (
 	DescStringSlots = 8  // where the interned string constants go, one value each
 	DescStringTexts = 12 // the address of each constant's text
 	DescStringCount = 16
+	DescStripped    = 20 // a text: the source without its types
+	DescHints       = 24 // a text with a unit of Hint flags for each line, or an empty one
 	DescMain        = 28 // the function info of the module's top level
 	DescFlags       = 32
 	DescFilename    = 36 // a text
@@ -94,11 +96,13 @@ const CacheSize = 32
 
 // Offsets in a function info, the constant part of a closure. Each field is an i32.
 const (
-	InfoCode   = 0 // a code id, which is the same on every engine
-	InfoFlags  = 4
-	InfoLength = 8
-	InfoName   = 12 // the address of the string slot that holds the name
-	InfoSize   = 16
+	InfoCode      = 0 // a code id, which is the same on every engine
+	InfoFlags     = 4
+	InfoLength    = 8
+	InfoName      = 12 // the address of the string slot that holds the name
+	InfoTextStart = 16 // where the function's text is in DescStripped
+	InfoTextEnd   = 20
+	InfoSize      = 24
 )
 
 // The flags of a function info.
@@ -110,6 +114,14 @@ const (
 	FuncAsync
 	FuncNewTarget // it runs `new.target` on entry
 	FuncMixin     // the console shows this class as a function
+	FuncSloppy    // declared with `function` in sloppy code
+)
+
+// The kinds of error that a module can meet where a script would not.
+const (
+	HintUndeclared = 1 << iota // a name is not defined
+	HintThis                   // `this` is undefined
+	HintWrite                  // an assignment or a deletion fails
 )
 
 // Offsets in environments and coroutine frames. Fields are 8-byte words that start as holes. One

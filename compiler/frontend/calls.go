@@ -61,8 +61,12 @@ func (l *lowerer) call(node *ts.Node) *ir.Instr {
 	if callee.Kind == ts.KindSuperKeyword {
 		return l.superCall(node.Arguments())
 	}
+	if callee.Kind == ts.KindImportKeyword {
+		args := append(l.values(node.Arguments()), ir.Undefined())
+		return l.Emit(ir.OpImport, args[0], args[1])
+	}
 	var fn, this *ir.Instr
-	if isAccess(unwrap(callee)) {
+	if l.hasReceiver(unwrap(callee)) {
 		fn, this = l.method(unwrap(callee), continuesChain(node))
 		l.guarded(node, fn)
 	} else {
@@ -71,9 +75,16 @@ func (l *lowerer) call(node *ts.Node) *ir.Instr {
 	return l.invoke(ir.OpCall, describe(callee), fn, this, node.Arguments())
 }
 
+func (l *lowerer) hasReceiver(callee *ts.Node) bool {
+	return isAccess(callee) || l.withs[callee] != nil
+}
+
 // method reads a property that is about to be called, and gives its receiver too.
 func (l *lowerer) method(access *ts.Node, inChain bool) (fn, this *ir.Instr) {
 	defer l.at(access)()
+	if access.Kind == ts.KindIdentifier {
+		return l.withCallee(access)
+	}
 	if inChain || !inOptionalChain(access) {
 		target := l.reference(access)
 		if fn = target.get(); fn.Op == ir.OpGet {

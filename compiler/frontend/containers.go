@@ -74,7 +74,7 @@ func (r *resolver) declareContainer(node *ts.Node) {
 	b := r.scope.names[node.Name().Text()]
 	if b == nil || b.kind == bindMember {
 		b = r.declare(node.Name(), bindVar, node)
-	} else if b.node.Kind == ts.KindVariableDeclaration {
+	} else if b.node == nil || b.node.Kind == ts.KindVariableDeclaration {
 		r.redeclared(node.Name())
 	}
 	if r.isExportedMember(node) {

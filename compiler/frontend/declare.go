@@ -14,12 +14,23 @@ func (r *resolver) declare(name *ts.Node, kind bindingKind, node *ts.Node) *bind
 	}
 	// At the top of a function, and only there, a function declaration is like a var.
 	likeVar := func(kind bindingKind) bool {
-		return kind == bindVar || kind == bindFunction && s.holdsVars && s.parent != nil
+		return kind == bindVar || kind == bindFunction && s.holdsVars && (s.parent != nil || r.file.Script)
+	}
+	old.assigned = true
+	if kind == bindFunction && old.kind == kind && r.file.isSloppyFunction(node) && r.file.isSloppyFunction(old.node) {
+		return old
+	}
+	if kind == bindParam && r.fn.mayRepeatParameters() && node.Kind == ts.KindParameter {
+		return old
 	}
 	if !likeVar(kind) || !likeVar(old.kind) && old.kind != bindParam || r.dialect != nil && s.parent == nil {
 		r.redeclared(name)
 	}
 	return old
+}
+
+func (fn *function) mayRepeatParameters() bool {
+	return fn.kind == fnPlain && fn.sloppy && hasSimpleParameters(fn.node)
 }
 
 func (r *resolver) redeclared(name *ts.Node) {
@@ -29,7 +40,7 @@ func (r *resolver) redeclared(name *ts.Node) {
 // declareAll declares what a list of statements does, before any of them is walked.
 func (r *resolver) declareAll(statements []*ts.Node) {
 	for _, node := range statements {
-		switch node.Kind {
+		switch node = unlabelled(node); node.Kind {
 		case ts.KindVariableStatement:
 			if !r.isExportedMember(node) {
 				r.declareLexical(node.AsVariableStatement().DeclarationList)
@@ -55,6 +66,13 @@ func (r *resolver) declareAll(statements []*ts.Node) {
 	if r.scope.holdsVars {
 		for _, node := range statements {
 			r.hoistVars(node)
+		}
+	}
+	if r.scope.holdsVars && r.fn.sloppy {
+		for _, node := range statements {
+			if holdsStatements(unlabelled(node)) {
+				r.exposeFunctions(node, nil)
+			}
 		}
 	}
 }
@@ -101,12 +119,22 @@ func (r *resolver) hoistVars(node *ts.Node) bool {
 		if !erased(node) && !r.isExportedMember(node) {
 			node.ForEachChild(r.hoistVars)
 		}
-	case ts.KindBlock, ts.KindIfStatement, ts.KindDoStatement, ts.KindWhileStatement, ts.KindForStatement,
-		ts.KindForInStatement, ts.KindForOfStatement, ts.KindSwitchStatement, ts.KindCaseBlock, ts.KindCaseClause,
-		ts.KindDefaultClause, ts.KindTryStatement, ts.KindCatchClause, ts.KindLabeledStatement:
-		node.ForEachChild(r.hoistVars)
+	default:
+		if holdsStatements(node) {
+			node.ForEachChild(r.hoistVars)
+		}
 	}
 	return false
+}
+
+// holdsStatements reports whether a node has statements of the same function in it.
+func holdsStatements(node *ts.Node) bool {
+	switch node.Kind {
+	case ts.KindBlock, ts.KindIfStatement, ts.KindSwitchStatement, ts.KindCaseBlock, ts.KindCaseClause,
+		ts.KindDefaultClause, ts.KindTryStatement, ts.KindCatchClause, ts.KindLabeledStatement, ts.KindWithStatement:
+		return true
+	}
+	return isLoop(node)
 }
 
 // checkVar reports a `var` that is hoisted past another declaration of its name. A catch clause's

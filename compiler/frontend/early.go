@@ -63,6 +63,7 @@ func splitEarlyErrors(file *sourceFile, early, typeErrors []ts.Message) (refusal
 // block starts afresh.
 func (r *resolver) checkLabel(node *ts.Node) {
 	label := node.Label()
+	r.checkName(label)
 	for outer := node.Parent; outer != nil && !ts.HasOwnLabels(outer); outer = outer.Parent {
 		if outer.Kind == ts.KindLabeledStatement && outer.Label().Text() == label.Text() {
 			r.refuse(label, "The label '%s' is already in use here.", label.Text())
@@ -85,7 +86,7 @@ func (r *resolver) checkSpelling(node *ts.Node) {
 	case ts.KindBinaryExpression:
 		operator := node.AsBinaryExpression().OperatorToken
 		if operator.Kind == ts.KindLessThanToken && strings.HasPrefix(r.file.Text[operator.End():], "!--") {
-			r.refuse(operator, "'<!--' would start an HTML comment, which a module cannot have.")
+			r.refuse(operator, "'<!--' would start an HTML comment, which only a script can have, at the start of a line.")
 		}
 	}
 }

@@ -23,6 +23,9 @@ func (l *lowerer) expr(node *ts.Node) *ir.Instr {
 	case ts.KindThisKeyword:
 		return l.this()
 	case ts.KindMetaProperty:
+		if isImportMeta(node) {
+			return l.Emit(ir.OpImportMeta)
+		}
 		return l.read(l.fn.receiver().newTarget)
 	case ts.KindPropertyAccessExpression, ts.KindElementAccessExpression, ts.KindCallExpression:
 		return l.link(node)
@@ -131,7 +134,8 @@ func (l *lowerer) predefined(name string) *ir.Instr {
 
 func (l *lowerer) typeOf(operand *ts.Node) *ir.Instr {
 	if operand.Kind == ts.KindIdentifier && l.uses[operand] == nil {
-		return l.Emit(ir.OpTypeof, l.Emit(ir.OpBuiltinFind, text(operand.Text())))
+		find := func() *ir.Instr { return l.Emit(ir.OpBuiltinFind, text(operand.Text())) }
+		return l.Emit(ir.OpTypeof, l.readThroughWiths(operand, find))
 	}
 	return l.Emit(ir.OpTypeof, l.value(operand))
 }
@@ -139,9 +143,13 @@ func (l *lowerer) typeOf(operand *ts.Node) *ir.Instr {
 func (l *lowerer) delete(operand *ts.Node) *ir.Instr {
 	remove := func() *ir.Instr {
 		object := l.objectOf(operand)
-		return l.Emit(ir.OpDelete, object, l.keyOf(operand))
+		return l.Emit(l.opAt(operand, ir.OpDelete), object, l.keyOf(operand))
 	}
 	switch {
+	case operand.Kind == ts.KindIdentifier:
+		return l.throughWiths(operand, func(object *ir.Instr) *ir.Instr {
+			return l.Emit(ir.OpDeleteSloppy, object, text(operand.Text()))
+		}, func() *ir.Instr { return l.deleteVariable(operand) })
 	case !isAccess(operand):
 		l.discard(operand)
 	case operand.Expression().Kind == ts.KindSuperKeyword:

@@ -18,10 +18,15 @@ type sourceFile struct {
 	tree       *ts.SourceFile
 	lineStarts []int
 	units      []int32 // how many UTF-16 code units come before each byte
+	strict     []span  // the parts that are strict even if the file is a script
 }
 
 // parse returns the file and its syntax errors. It has no tree if it is nested too deeply.
-func parse(source Source) (*sourceFile, []Diagnostic) { return parseWith(ts.ParseAsNode, source) }
+func parse(source Source) (*sourceFile, []Diagnostic) {
+	return parseWith(func(text string, javaScript bool) (*ts.SourceFile, []ts.Message) {
+		return ts.ParseAsNode(text, javaScript, source.Script)
+	}, source)
+}
 
 func parseWith(parser func(string, bool) (*ts.SourceFile, []ts.Message), source Source) (*sourceFile, []Diagnostic) {
 	f := &sourceFile{Source: source, lineStarts: []int{0}, units: make([]int32, len(source.Text)+1)}
@@ -46,8 +51,9 @@ func parseWith(parser func(string, bool) (*ts.SourceFile, []ts.Message), source 
 		return f, []Diagnostic{f.tooDeep(ts.Start(f.Text, node))}
 	}
 	f.tree = tree
+	f.findStrictCode(tree.AsNode())
 	var errors []Diagnostic
-	for _, message := range messages {
+	for _, message := range f.withoutStrictErrors(messages) {
 		if d, found := f.wordProcessorMark(message); found {
 			return f, append(errors, d)
 		}

@@ -16,7 +16,9 @@ package frontend
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	ts "github.com/microsoft/typescript-go/unwindshim"
 
@@ -28,7 +30,18 @@ type Source struct {
 	Name       string
 	Text       string
 	JavaScript bool
-	MaxNesting int // 0 means the constant of that name
+	MaxNesting int  // 0 means the constant of that name
+	Script     bool // it is a CommonJS script, and not a module
+}
+
+// SourceNamed returns a source in the language that the extension of its name says.
+func SourceNamed(name, text string, maxNesting int) Source {
+	extension := strings.ToLower(path.Ext(name))
+	return Source{
+		Name: name, Text: text, MaxNesting: maxNesting,
+		JavaScript: slices.Contains([]string{".js", ".mjs", ".cjs"}, extension),
+		Script:     extension == ".cjs" || extension == ".cts",
+	}
 }
 
 // Diagnostic is a refusal or a warning.
@@ -37,7 +50,8 @@ type Diagnostic struct {
 	Pos     ir.Pos
 	Message string
 	Warning bool
-	Limit   bool // the source is past a stated limit
+	Limit   bool   // the source is past a stated limit
+	Hint    string // HintScript, or nothing
 }
 
 // maxDiagnostics bounds the errors, and separately the warnings, that one build reports.
@@ -46,6 +60,14 @@ const maxDiagnostics = 100
 // Build returns a program's IR, or nil if it is refused. Missing holds the dotted names of the
 // built-ins that Node has and the runtime lacks.
 func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
+	module, diagnostics := build(source, missing)
+	if module == nil && !source.Script && !diagnostics[0].Limit {
+		hintAtScript(source, missing, diagnostics)
+	}
+	return module, diagnostics
+}
+
+func build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	file, errors := parse(source)
 	if len(errors) > 0 {
 		return nil, inOrder(errors)
@@ -54,7 +76,7 @@ func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	u.missing, u.module.Source = missing, source.Text
 	u.resolve([]*sourceFile{file})
 	early, typeErrors := ts.Check(file.tree)
-	early, typeErrors = splitEarlyErrors(file, early, typeErrors)
+	early, typeErrors = splitEarlyErrors(file, file.withoutStrictErrors(early), typeErrors)
 	for _, message := range early {
 		if d := file.diagnostic(message); !u.hasErrorAt(d.Pos) {
 			u.errors = append(u.errors, d)
@@ -66,6 +88,10 @@ func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	if len(u.errors) > 0 {
 		return nil, inOrder(u.errors)
 	}
+	u.module.Stripped = source.Text
+	if !source.JavaScript {
+		u.module.Stripped = stripTypes(file)
+	}
 	warnings := make([]Diagnostic, len(typeErrors))
 	for n, message := range typeErrors {
 		warnings[n] = file.diagnostic(message)
@@ -73,7 +99,7 @@ func Build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 			warnings[n].Message += fmt.Sprintf(" (TS%d)", message.Code)
 		}
 	}
-	return u.module, inOrder(warnings)
+	return u.module, append(inOrder(u.warnings), inOrder(warnings)...)
 }
 
 // TypeAt returns the name at a line and column, as "name: type", and its range.
@@ -103,11 +129,12 @@ func comparePos(a, b ir.Pos) int {
 
 // unit is one build: a program, or all the files of the runtime.
 type unit struct {
-	module  *ir.Module
-	files   []*sourceFile
-	errors  []Diagnostic
-	missing map[string]bool
-	dialect *dialect // nil for a program
+	module   *ir.Module
+	files    []*sourceFile
+	errors   []Diagnostic
+	warnings []Diagnostic
+	missing  map[string]bool
+	dialect  *dialect // nil for a program
 
 	// What the resolver found.
 	main      *function
@@ -115,6 +142,9 @@ type unit struct {
 	functions map[*ts.Node]*function
 	classes   map[*ts.Node]*class
 	uses      map[*ts.Node]*use
+	globals   map[*ts.Node]bool       // the names that nothing declares
+	withs     map[*ts.Node][]*binding // for a name inside `with`, the objects that may have it, innermost first
+	exposed   map[*ts.Node]*binding   // for a sloppy function in a block, the `var` that gets it too
 
 	pending []*function // those that have a closure, and no body yet
 }
@@ -123,6 +153,7 @@ func newUnit(name string) *unit {
 	return &unit{
 		module: ir.NewModule(name), scopes: map[*ts.Node]*scope{}, functions: map[*ts.Node]*function{},
 		classes: map[*ts.Node]*class{}, uses: map[*ts.Node]*use{},
+		globals: map[*ts.Node]bool{}, withs: map[*ts.Node][]*binding{}, exposed: map[*ts.Node]*binding{},
 	}
 }
 

@@ -62,6 +62,9 @@ func (l *lowerer) closure(fn *function, name naming) *ir.Instr {
 	}
 	fn.ir = l.module.NewFunc(name.owner + cmp.Or(hint, "fn"))
 	fn.ir.JSName, fn.ir.Pos = name.String(), l.Pos
+	if l.dialect == nil {
+		fn.ir.Text = l.file.textRange(fn)
+	}
 	l.pending = append(l.pending, fn)
 	closure := l.Emit(ir.OpClosure)
 	closure.Func = fn.ir
@@ -79,6 +82,8 @@ func (fn *function) attrs() (attrs ir.Attrs) {
 		attrs |= ir.Generator
 	}
 	switch {
+	case fn.kind == fnPlain && attrs == 0 && fn.sloppy:
+		return ir.Constructor | ir.Sloppy
 	case fn.kind == fnPlain && attrs == 0:
 		return ir.Constructor
 	case fn.kind == fnConstructor && fn.class.heritage != nil:
@@ -124,6 +129,9 @@ func (l *lowerer) topLevel() {
 		l.Emit(ir.OpCoroStart, ir.Undefined())
 	}
 	l.enter(l.fn.body, true, func() {
+		if l.file.Script {
+			l.startScript()
+		}
 		for _, l.file = range l.files {
 			l.statements(present(l.file.tree.Statements.Nodes))
 		}
@@ -146,7 +154,7 @@ func (l *lowerer) arrive() arrival {
 	if fn.newTarget != nil && l.f.Is(ir.Constructor) {
 		a.newTarget = l.Emit(ir.OpNewTarget).Named("new.target")
 	}
-	if fn.generator || fn.self != nil && fn.self.used {
+	if fn.generator || fn.self != nil && fn.self.used || fn.arguments != nil && fn.hasSloppyArguments() {
 		a.callee = l.Emit(ir.OpCallee).Named("callee")
 	}
 	if fn.arguments != nil {
@@ -195,7 +203,9 @@ func annotation(param *ts.Node) string {
 // keepArrival moves what arrived, but for the arguments, to its variables.
 func (l *lowerer) keepArrival(a arrival) {
 	fn := l.fn
-	if a.this != nil {
+	if a.this != nil && fn.sloppy {
+		l.write(fn.this, l.Emit(ir.OpSloppyThis, a.this))
+	} else if a.this != nil {
 		l.write(fn.this, a.this)
 	}
 	if fn.newTarget != nil && (fn.kind != fnConstructor || fn.newTarget.captured || fn.node != fn.class.node) {
@@ -263,7 +273,9 @@ func (l *lowerer) returnExpression(node *ts.Node) {
 		return
 	}
 	value := ir.Undefined()
-	if node != nil {
+	if l.fn.kind == fnModule {
+		l.discard(node) // Node ignores what a script returns
+	} else if node != nil {
 		if value = l.exprAs(node, l.f.Result); l.fn.async && l.fn.generator {
 			value = l.await(value)
 		}

@@ -135,7 +135,7 @@ func (l *lowerer) template(e *ts.TemplateExpression) *ir.Instr {
 
 func (l *lowerer) taggedTemplate(e *ts.TaggedTemplateExpression) *ir.Instr {
 	var fn, this *ir.Instr
-	if tag := unwrap(e.Tag); isAccess(tag) {
+	if tag := unwrap(e.Tag); l.hasReceiver(tag) {
 		fn, this = l.method(tag, false)
 	} else {
 		fn, this = l.value(tag), ir.Undefined()

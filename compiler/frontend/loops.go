@@ -27,6 +27,9 @@ func (l *lowerer) loopStatement(node *ts.Node, labels []string) {
 	case node.Kind == ts.KindForStatement:
 		l.forStatement(node, labels)
 	case node.Kind == ts.KindForInStatement:
+		if head := node.Initializer(); head.Kind == ts.KindVariableDeclarationList && declarationsOf(head)[0].Initializer() != nil {
+			l.declarations(head)
+		}
 		keys := l.Emit(ir.OpKeysOpen, l.subjectOf(node)).Named("keys")
 		l.loop(labels, func() { l.iterationUntilHole(node, ir.OpKeysNext, keys) }, nil)
 	case node.AsForInOrOfStatement().AwaitModifier != nil:

@@ -69,7 +69,7 @@ func (l *lowerer) bindElement(e element, declares bool, fetch func() *ir.Instr) 
 	switch {
 	case isPattern(e.target):
 		set = func(value *ir.Instr) { l.destructure(e.target, value, "object", declares) }
-	case declares:
+	case declares && l.withs[e.target] == nil:
 		set = func(value *ir.Instr) { l.write(l.uses[e.target].binding, value) }
 	default:
 		set = l.reference(e.target).set

@@ -29,7 +29,7 @@ func (l *lowerer) reference(node *ts.Node) reference {
 	if node.Kind == ts.KindElementAccessExpression && l.dialect != nil {
 		return l.property(object, l.expr(node.AsElementAccessExpression().ArgumentExpression))
 	}
-	return l.property(object, l.keyOf(node))
+	return l.propertyAt(node, object, l.keyOf(node))
 }
 
 func (l *lowerer) keyOf(access *ts.Node) *ir.Instr {
@@ -39,7 +39,22 @@ func (l *lowerer) keyOf(access *ts.Node) *ir.Instr {
 	return l.value(access.AsElementAccessExpression().ArgumentExpression)
 }
 
-func (l *lowerer) property(object, key *ir.Instr) reference {
+// sloppyOps has the op that sloppy code uses in place of each that throws when it fails.
+var sloppyOps = map[ir.Op]ir.Op{
+	ir.OpSet: ir.OpSetSloppy, ir.OpSetKey: ir.OpSetKeySloppy, ir.OpSuperSet: ir.OpSuperSetSloppy, ir.OpDelete: ir.OpDeleteSloppy,
+}
+
+// opAt returns the form of an op that suits the strictness of a node, which may be nil.
+func (l *lowerer) opAt(node *ts.Node, op ir.Op) ir.Op {
+	if node != nil && l.file.isSloppy(node) {
+		return sloppyOps[op]
+	}
+	return op
+}
+
+func (l *lowerer) property(object, key *ir.Instr) reference { return l.propertyAt(nil, object, key) }
+
+func (l *lowerer) propertyAt(node *ts.Node, object, key *ir.Instr) reference {
 	get, set := ir.OpGetKey, ir.OpSetKey
 	switch {
 	case isPlainKey(key):
@@ -56,7 +71,7 @@ func (l *lowerer) property(object, key *ir.Instr) reference {
 			}
 			return l.Emit(get, object, key)
 		},
-		set:      func(value *ir.Instr) { l.Emit(set, object, key, l.box(value)) },
+		set:      func(value *ir.Instr) { l.Emit(l.opAt(node, set), object, key, l.box(value)) },
 		receiver: object,
 	}
 }
@@ -75,7 +90,7 @@ func (l *lowerer) superProperty(node *ts.Node) reference {
 	key, home := l.keyOf(node), l.read(l.fn.receiver().home)
 	return reference{
 		get:      func() *ir.Instr { return l.Emit(ir.OpSuperGet, home, key, this) },
-		set:      func(value *ir.Instr) { l.Emit(ir.OpSuperSet, home, key, this, l.box(value)) },
+		set:      func(value *ir.Instr) { l.Emit(l.opAt(node, ir.OpSuperSet), home, key, this, l.box(value)) },
 		receiver: this,
 	}
 }

@@ -11,8 +11,6 @@ import (
 var unsupportedSyntax = map[ts.Kind]string{
 	ts.KindRegularExpressionLiteral: "A regular expression (RegExp)",
 	ts.KindBigIntLiteral:            "BigInt",
-	ts.KindWithStatement:            "The 'with' statement",
-	ts.KindImportKeyword:            "Dynamic import()",
 	ts.KindExternalModuleReference:  "'import ... = require()'",
 	ts.KindJsxElement:               "JSX",
 	ts.KindJsxSelfClosingElement:    "JSX",
@@ -21,6 +19,13 @@ var unsupportedSyntax = map[ts.Kind]string{
 
 func (r *resolver) unsupported(node *ts.Node, feature string) {
 	r.refuse(node, "%s is not supported.", feature)
+}
+
+// warn notes a mention of something that the runtime refuses.
+func (r *resolver) warn(node *ts.Node, feature string) {
+	d := r.file.errorAt(node, "%s is not supported. The run is refused if it comes to use it.", feature)
+	d.Warning = true
+	r.warnings = append(r.warnings, d)
 }
 
 // allowed refuses a node that is outside the language or is an early error that TypeScript's own
@@ -33,6 +38,9 @@ func (r *resolver) allowed(node *ts.Node) bool {
 	if decorators := node.Decorators(); len(decorators) > 0 {
 		r.unsupported(decorators[0], "A decorator")
 	}
+	if r.file.Script {
+		r.checkScriptStatement(node)
+	}
 	r.checkStatement(node)
 	r.checkExpression(node)
 	r.checkMember(node)
@@ -40,11 +48,12 @@ func (r *resolver) allowed(node *ts.Node) bool {
 	return len(r.errors) == before
 }
 
-// reservedWords cannot be names in a module.
-var reservedWords = []string{"await", "implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"}
+// reservedWords cannot be names in strict code.
+var reservedWords = []string{"implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"}
 
 func (r *resolver) checkName(name *ts.Node) {
-	if slices.Contains(reservedWords, name.Text()) {
+	reserved := slices.Contains(reservedWords, name.Text()) && !r.file.isSloppy(name)
+	if reserved || name.Text() == "await" && (!r.file.Script || r.fn.kind == fnInitializer) {
 		r.refuse(name, "'%s' is a reserved word, and cannot be a name here.", name.Text())
 	}
 }
@@ -52,11 +61,11 @@ func (r *resolver) checkName(name *ts.Node) {
 func (r *resolver) checkStatement(node *ts.Node) {
 	switch node.Kind {
 	case ts.KindReturnStatement:
-		if r.fn.kind == fnModule || r.fn.kind == fnInitializer {
+		if r.fn.kind == fnModule && !r.file.Script || r.fn.kind == fnInitializer {
 			r.refuse(node, "'return' is only allowed in a function.")
 		}
 	case ts.KindFunctionDeclaration, ts.KindClassDeclaration, ts.KindEnumDeclaration:
-		if !isListed(node) {
+		if !isListed(node) && !(r.file.isSloppyFunction(node) && standsAlone(node)) {
 			r.refuse(node, "A declaration is only allowed at the top level or in a block.")
 		}
 	case ts.KindVariableDeclarationList:
@@ -90,6 +99,15 @@ func isListed(statement *ts.Node) bool {
 	return false
 }
 
+// standsAlone reports whether a statement is the body of an `if`, or is in a list but for its labels.
+func standsAlone(statement *ts.Node) bool {
+	labelled := statement
+	for labelled.Parent.Kind == ts.KindLabeledStatement {
+		labelled = labelled.Parent
+	}
+	return statement.Parent.Kind == ts.KindIfStatement || isListed(labelled)
+}
+
 func (r *resolver) checkDeclarations(list *ts.Node) {
 	if isAwaitUsing(list) {
 		r.checkAwait(list, "'await using'")
@@ -106,10 +124,10 @@ func (r *resolver) checkDeclarations(list *ts.Node) {
 
 // checkAwait also notes that the top level is async.
 func (r *resolver) checkAwait(node *ts.Node, form string) {
-	if r.fn.kind == fnModule {
+	if r.fn.kind == fnModule && !r.file.Script {
 		r.fn.async = true
 	} else if !r.fn.async {
-		r.refuse(node, "%s is only allowed in an async function or at the top level.", form)
+		r.refuse(node, "%s is only allowed in an async function or at the top level of a module.", form)
 	}
 }
 
@@ -122,11 +140,9 @@ func (r *resolver) checkExpression(node *ts.Node) {
 			r.refuse(node, "'yield' is only allowed in a generator.")
 		}
 	case ts.KindMetaProperty:
-		if node.AsMetaProperty().KeywordToken == ts.KindImportKeyword {
-			r.unsupported(node, "import."+node.Name().Text())
-		} else if r.fn.receiver().kind == fnModule {
-			r.refuse(node, "'new.target' is only allowed in a function.")
-		}
+		r.checkMetaProperty(node)
+	case ts.KindImportKeyword:
+		r.checkImportCall(node)
 	case ts.KindBinaryExpression:
 		if e := node.AsBinaryExpression(); isAssignment(e.OperatorToken.Kind) {
 			r.checkTarget(e.Left, e.OperatorToken.Kind == ts.KindEqualsToken)
@@ -138,7 +154,7 @@ func (r *resolver) checkExpression(node *ts.Node) {
 			r.checkTarget(e.Operand, false)
 		}
 	case ts.KindDeleteExpression:
-		if unwrap(node.Expression()).Kind == ts.KindIdentifier {
+		if unwrap(node.Expression()).Kind == ts.KindIdentifier && !r.file.isSloppy(node) {
 			r.refuse(node, "A variable cannot be deleted.")
 		}
 	case ts.KindIdentifier:
@@ -151,6 +167,35 @@ func (r *resolver) checkExpression(node *ts.Node) {
 		if r.dialect == nil {
 			r.checkAccess(node)
 		}
+	}
+}
+
+func isImportMeta(node *ts.Node) bool {
+	return node.AsMetaProperty().KeywordToken == ts.KindImportKeyword
+}
+
+func (r *resolver) checkMetaProperty(node *ts.Node) {
+	switch {
+	case !isImportMeta(node) && r.fn.receiver().kind == fnModule && !r.file.Script:
+		r.refuse(node, "'new.target' is only allowed in a function.")
+	case isImportMeta(node) && node.Name().Text() != "meta":
+		r.refuse(node, "'import.%s' is not part of JavaScript.", node.Name().Text())
+	case isImportMeta(node) && r.file.Script:
+		r.refuse(node, "'import.meta' is only allowed in a module.")
+	}
+}
+
+func (r *resolver) checkImportCall(keyword *ts.Node) {
+	call := keyword.Parent
+	if call.Kind != ts.KindCallExpression || call.Expression() != keyword || inOptionalChain(call) {
+		r.refuse(keyword, "'import' must be called here.")
+		return
+	}
+	args := call.Arguments()
+	if len(args) == 0 || len(args) > 2 || hasSpread(args) {
+		r.refuse(call, "import() takes one or two arguments, and no spread.")
+	} else if isStringLiteral(args[0]) && !strings.HasPrefix(args[0].Text(), "node:") && strings.ContainsAny(args[0].Text(), ".:") {
+		r.warn(call, "import() of a file")
 	}
 }
 
@@ -188,10 +233,12 @@ func (r *resolver) checkTarget(node *ts.Node, patterns bool) {
 		}
 	} else if target := unwrap(node); target.Kind != ts.KindIdentifier && (!isAccess(target) || inOptionalChain(target)) {
 		r.refuse(node, "Only a variable or a property can be assigned to.")
+	} else if target.Kind == ts.KindIdentifier && !r.file.isSloppy(target) && (target.Text() == "eval" || target.Text() == "arguments") {
+		r.refuse(node, "Strict code cannot assign to '%s'.", target.Text())
 	}
 }
 
-// checkGlobal refuses a name that nothing declares, if Node has it and we do not.
+// checkGlobal warns of a name that nothing declares, if Node has it and we do not.
 func (r *resolver) checkGlobal(node *ts.Node) {
 	name, parent := node.Text(), node.Parent
 	called := (parent.Kind == ts.KindCallExpression || parent.Kind == ts.KindNewExpression) && parent.Expression() == node
@@ -202,7 +249,7 @@ func (r *resolver) checkGlobal(node *ts.Node) {
 	case name == "Date" && called:
 		r.refuse(node, "Date is not supported, except for Date.now().")
 	case name == "eval" || name == "Function" && called || r.missing[name]:
-		r.unsupported(node, name)
+		r.warn(node, name)
 	}
 }
 
@@ -216,7 +263,7 @@ func (r *resolver) checkAccess(node *ts.Node) {
 		r.refuse(node, "A private member cannot be reached through 'super'.")
 	}
 	if path := r.builtinPath(object) + "." + key; r.missing[strings.TrimPrefix(path, "globalThis.")] {
-		r.unsupported(node, strings.TrimPrefix(path, "globalThis."))
+		r.warn(node, strings.TrimPrefix(path, "globalThis."))
 	}
 }
 

@@ -18,6 +18,12 @@ func (u *unit) resolve(files []*sourceFile) {
 	top := &scope{fn: u.main, holdsVars: true, global: true}
 	u.main.params, u.main.body = top, top
 	r := &resolver{unit: u, scope: top, fn: u.main}
+	if files[0].Script {
+		u.main.sloppy = !files[0].saysUseStrict(files[0].tree.Statements.Nodes)
+		for _, name := range scriptParameters {
+			top.add(name, bindParam, nil)
+		}
+	}
 	for _, r.file = range files {
 		r.declareAll(present(r.file.tree.Statements.Nodes))
 	}
@@ -30,6 +36,9 @@ func (u *unit) resolve(files []*sourceFile) {
 			r.checkJavaScript(r.file.tree.AsNode())
 		}
 		markDeadZones(r.allUses)
+		if !r.file.Script {
+			u.module.Hints = r.scriptHints()
+		}
 	}
 }
 
@@ -84,7 +93,11 @@ func (r *resolver) visit(node *ts.Node) {
 	case ts.KindReturnStatement:
 		r.fn.returns = true
 		r.visit(node.Expression())
-	case ts.KindFunctionDeclaration, ts.KindFunctionExpression, ts.KindArrowFunction:
+	case ts.KindWithStatement:
+		r.visitWith(node)
+	case ts.KindFunctionDeclaration:
+		r.visitDeclaredFunction(node)
+	case ts.KindFunctionExpression, ts.KindArrowFunction:
 		r.visitFunction(node, nil)
 	case ts.KindClassDeclaration, ts.KindClassExpression:
 		r.visitClass(node)
@@ -108,7 +121,9 @@ func (r *resolver) visitExpression(node *ts.Node) {
 	case ts.KindSuperKeyword:
 		r.visitSuper(node)
 	case ts.KindMetaProperty:
-		r.useNewTarget()
+		if !isImportMeta(node) {
+			r.useNewTarget()
+		}
 	case ts.KindQualifiedName:
 		r.visit(node.AsQualifiedName().Left)
 	case ts.KindPropertyAccessExpression:
@@ -153,10 +168,15 @@ func (r *resolver) visitName(node *ts.Node) {
 	if node.Text() == "arguments" {
 		b = r.argumentsOr(b, node)
 	}
+	if r.file.Script && node.Kind == ts.KindIdentifier {
+		r.noteWiths(node, b)
+	}
 	if b == nil {
+		r.globals[node] = true
 		r.checkGlobal(node)
 		return
 	}
+	b.assigned = b.assigned || b.kind == bindParam && ts.IsAssignmentTarget(node)
 	if b.kind == bindImport {
 		r.checkImportedValue(node, b)
 	}
@@ -175,6 +195,9 @@ func (r *resolver) bindNames(name *ts.Node) {
 	}
 	if name.Kind == ts.KindIdentifier {
 		if b := r.scope.lookup(name.Text()); b != nil {
+			if r.file.Script {
+				r.noteWiths(name, b)
+			}
 			r.touch(b.holder)
 			r.uses[name] = &use{binding: b, from: r.fn}
 		}

@@ -9,6 +9,7 @@ import (
 // newFunction makes a function, and the scope of its parameters, inside the current scope.
 func (r *resolver) newFunction(kind functionKind, node *ts.Node, home *binding) *function {
 	fn := &function{kind: kind, node: node, file: r.file, parent: r.fn, home: home, earliest: node.Pos()}
+	fn.sloppy = r.file.isSloppy(node)
 	fn.params = &scope{parent: r.scope, fn: fn, holdsVars: true}
 	fn.body = fn.params
 	return fn
@@ -19,6 +20,24 @@ func (r *resolver) inFunction(fn *function, body func()) {
 	r.scope, r.fn, r.holder = fn.params, fn, nil
 	body()
 	r.scope, r.fn, r.holder = outer, fn.parent, holder
+}
+
+// visitDeclaredFunction gives a function that is the body of an `if` the block that it lacks.
+func (r *resolver) visitDeclaredFunction(node *ts.Node) {
+	visit := func() {
+		r.visitFunction(node, nil)
+		if r.exposed[node] != nil {
+			r.visitName(node.Name())
+		}
+	}
+	if node.Parent.Kind != ts.KindIfStatement {
+		visit()
+		return
+	}
+	r.within(node, func(*scope) {
+		r.declare(node.Name(), bindFunction, node)
+		visit()
+	})
 }
 
 func (r *resolver) visitFunction(node *ts.Node, home *binding) {
@@ -85,11 +104,12 @@ func (r *resolver) visitBody(fn *function) {
 			r.visit(node.Body())
 		}
 	})
+	r.mapParameters(fn)
 }
 
 func (r *resolver) useThis() {
 	fn := r.fn.receiver()
-	if fn.kind == fnModule {
+	if fn.kind == fnModule && !r.file.Script {
 		return
 	}
 	if fn.this == nil {

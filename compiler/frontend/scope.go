@@ -29,6 +29,7 @@ type binding struct {
 
 	readyAt  int  // the source offset from which it is initialised
 	used     bool // something reads or assigns it
+	assigned bool // something but its declaration gives it a value
 	captured bool // another function does
 	checked  bool // some use may fall in its temporal dead zone
 
@@ -70,6 +71,8 @@ type scope struct {
 	jumpedIn  bool // a switch: a later statement can run when an earlier one has not
 	resources int  // how many `using` declarations it has
 	awaits    bool // one of them is `await using`
+
+	with *binding // in a `with` statement, its object
 
 	layout *ir.Layout
 
@@ -124,13 +127,16 @@ type function struct {
 	body   *scope // the same as params, unless a parameter has code of its own
 
 	async, generator bool
-	static           bool
+	static, sloppy   bool
 	returns          bool     // it has a return statement
 	class            *class   // for a constructor or an initializer
 	home             *binding // the object whose prototype `super` means
 	this, newTarget  *binding
-	arguments        *binding // if the function uses that object
 	self             *binding // the name of a function expression
+
+	arguments          *binding // if the function uses that object
+	argumentsMayChange bool     // it does more with the object than read it
+	mapped             *binding // the object that holds the parameters, if `arguments` must follow them
 
 	declared *binding // the variable of a declaration, which is hoisted
 	earliest int      // the first offset in its parent at which it can be called

@@ -23,6 +23,9 @@ func (l *lowerer) statements(list []*ts.Node) {
 
 func (l *lowerer) hoist(list []*ts.Node) {
 	for _, node := range list {
+		if inner := unlabelled(node); inner.Kind == ts.KindFunctionDeclaration && !erased(inner) {
+			node = inner
+		}
 		restore := l.at(node)
 		switch fn := l.functions[node]; {
 		case l.isHoistedEnum(node):
@@ -67,6 +70,8 @@ func (l *lowerer) statement(node *ts.Node, endsRegion bool) {
 		l.discard(node.Expression())
 	case ts.KindIfStatement:
 		l.ifStatement(node.AsIfStatement())
+	case ts.KindWithStatement:
+		l.withStatement(node)
 	case ts.KindSwitchStatement:
 		l.switchStatement(node)
 	case ts.KindTryStatement:
@@ -92,7 +97,7 @@ func (l *lowerer) statement(node *ts.Node, endsRegion bool) {
 func (l *lowerer) declaration(node *ts.Node) {
 	switch node.Kind {
 	case ts.KindFunctionDeclaration:
-		l.export(node)
+		l.declaredFunction(node)
 	case ts.KindClassDeclaration:
 		if class := l.class(node, naming{key: ir.String("default")}); node.Name() != nil {
 			l.write(l.uses[node.Name()].binding, class)
@@ -111,6 +116,24 @@ func (l *lowerer) declaration(node *ts.Node) {
 	default:
 		l.refuse(node, "This statement (%s) is not supported.", node.Kind)
 	}
+}
+
+// declaredFunction does what is left of a function's declaration once it has been hoisted.
+func (l *lowerer) declaredFunction(node *ts.Node) {
+	publish := func() {
+		l.export(node)
+		if variable := l.exposed[node]; variable != nil {
+			l.store(variable, l.read(l.functions[node].declared))
+		}
+	}
+	if node.Parent.Kind != ts.KindIfStatement {
+		publish()
+		return
+	}
+	l.enter(l.scopes[node], false, func() {
+		l.hoist([]*ts.Node{node})
+		publish()
+	})
 }
 
 func (l *lowerer) ifStatement(s *ts.IfStatement) {

@@ -69,6 +69,8 @@ func (l *lowerer) startVariables(s *scope) {
 			value := ir.Undefined()
 			if param := l.fn.params.names[b.name]; s == l.fn.body && param != nil && param.kind == bindParam {
 				value = l.read(param)
+			} else if b.name == "arguments" && s != l.fn.params && l.fn.arguments != nil {
+				value = l.read(l.fn.arguments)
 			}
 			l.write(b, value)
 		case b.kind == bindImport && b.used:
@@ -150,6 +152,14 @@ func (l *lowerer) readChecked(b *binding, checked bool) *ir.Instr {
 
 // variable returns the reference that an identifier is.
 func (l *lowerer) variable(name *ts.Node) reference {
+	if l.withs[name] != nil {
+		return l.withReference(name, l.declaredVariable(name))
+	}
+	return l.declaredVariable(name)
+}
+
+// declaredVariable is variable, as if there were no `with`.
+func (l *lowerer) declaredVariable(name *ts.Node) reference {
 	u := l.uses[name]
 	if u == nil {
 		return l.global(name)
@@ -164,9 +174,11 @@ func (l *lowerer) variable(name *ts.Node) reference {
 			if u.checked {
 				l.readChecked(b, true)
 			}
-			if b.kind == bindConst || b.kind == bindImport {
+			switch {
+			case b == b.scope.fn.self && l.file.isSloppy(name): // a function's own name stays as it is
+			case b.kind == bindConst || b.kind == bindImport:
 				l.throwError(ir.OpTypeError, "Assignment to constant variable.")
-			} else {
+			default:
 				l.store(b, value)
 			}
 		},
@@ -183,14 +195,20 @@ func (l *lowerer) global(name *ts.Node) reference {
 			}
 			return l.Emit(ir.OpBuiltin, key).Named(key.Text)
 		},
-		set: func(value *ir.Instr) { l.Emit(ir.OpBuiltinSet, key, l.box(value)) },
+		set: func(value *ir.Instr) {
+			if l.file.isSloppy(name) {
+				l.Emit(ir.OpSetSloppy, l.globalObject(), key, l.box(value))
+			} else {
+				l.Emit(ir.OpBuiltinSet, key, l.box(value))
+			}
+		},
 	}
 }
 
 // this reads `this`, which in a derived constructor is a hole until super() returns.
 func (l *lowerer) this() *ir.Instr {
 	fn := l.fn.receiver()
-	if fn.kind == fnModule {
+	if fn.this == nil {
 		return ir.Undefined()
 	}
 	return l.readChecked(fn.this, fn.kind == fnConstructor && fn.class.heritage != nil)
@@ -211,6 +229,8 @@ func (l *lowerer) declarations(list *ts.Node) {
 			l.acquire(l.uses[name].binding, l.named(init, nameOf(name)), isAwaitUsing(list))
 		case isPattern(name):
 			l.destructure(name, l.value(init), describe(init), true)
+		case l.withs[name] != nil:
+			l.variable(name).set(l.named(init, nameOf(name)))
 		default:
 			l.write(l.uses[name].binding, l.named(init, nameOf(name)))
 		}

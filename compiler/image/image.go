@@ -157,6 +157,7 @@ func (im *Image) placeTexts(m *ir.Module) {
 		source = ""
 	}
 	im.texts[m.Filename], im.texts[source] = 0, 0
+	im.texts[m.Stripped], im.texts[string(m.Hints)] = 0, 0
 	for _, text := range slices.Sorted(maps.Keys(im.texts)) {
 		im.texts[text] = im.here()
 		units := ir.UTF16(text)
@@ -168,6 +169,8 @@ func (im *Image) placeTexts(m *ir.Module) {
 	}
 	im.describe(abi.DescFilename, im.texts[m.Filename])
 	im.describe(abi.DescSource, im.texts[source])
+	im.describe(abi.DescStripped, im.texts[m.Stripped])
+	im.describe(abi.DescHints, im.texts[string(m.Hints)])
 	im.describe(abi.DescStringTexts, im.here())
 	for _, text := range slices.Sorted(maps.Keys(im.strings)) {
 		im.appendWords(im.texts[text])
@@ -178,6 +181,7 @@ func (im *Image) placeInfos() {
 	for _, f := range im.Codes {
 		im.infos[f] = im.here()
 		im.appendWords(uint32(im.codes[f]), uint32(f.InfoFlags()), uint32(f.Length), im.strings[f.JSName])
+		im.appendWords(uint32(f.Text.Start), uint32(f.Text.End))
 	}
 }
 

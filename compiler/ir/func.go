@@ -15,6 +15,7 @@ type Func struct {
 	Length int    // the closure's length property
 	Attrs  Attrs
 	Pos    Pos
+	Text   Range    // where its text is in the module's Stripped; empty for IR input
 	Params []*Instr // OpParam instructions, whose Block is the entry block but which are not in it
 	Result Type
 	Slots  []*Slot
@@ -24,6 +25,9 @@ type Func struct {
 
 	NumInstrs, NumBlocks int // as of the last Renumber
 }
+
+// Range is a range of UTF-16 code units.
+type Range struct{ Start, End int32 }
 
 // Attrs are the attributes of a function.
 type Attrs uint32
@@ -46,11 +50,12 @@ const (
 	Recursive // a machine function that checks its depth
 	Collects  // the entry of the collector
 	Mixin     // a class with a parenthesis before its first brace, which Node prints as a function
+	Sloppy    // declared with `function` in sloppy code
 )
 
 var attrNames = [...]string{
 	"direct", "constructor", "class", "derived", "generator", "async", "task", "resume",
-	"nothrow", "nocollect", "machine", "inline", "cold", "recursive", "collects", "mixin",
+	"nothrow", "nocollect", "machine", "inline", "cold", "recursive", "collects", "mixin", "sloppy",
 }
 
 // Is reports whether the function has any of the attributes.
@@ -70,7 +75,7 @@ func (f *Func) InfoFlags() int {
 		flag int
 	}{
 		{Constructor, abi.FuncConstructor}, {Class, abi.FuncClass}, {Derived, abi.FuncDerived},
-		{Generator, abi.FuncGenerator}, {Async, abi.FuncAsync}, {Mixin, abi.FuncMixin},
+		{Generator, abi.FuncGenerator}, {Async, abi.FuncAsync}, {Mixin, abi.FuncMixin}, {Sloppy, abi.FuncSloppy},
 	} {
 		if f.Is(pair.attr) {
 			flags |= pair.flag

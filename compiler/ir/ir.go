@@ -98,6 +98,8 @@ const (
 type Module struct {
 	Filename string
 	Source   string // for the message of an uncaught exception; empty for IR input
+	Stripped string // the source without its types, for the text of functions
+	Hints    []byte // for each line, the abi.Hint kinds of error that a script would not have there
 	Options  Options
 	Done     []string // the passes that have run; the last may be only a step, as in types/infer
 	Runtime  bool     // the module is the runtime, so its functions set no source line

@@ -151,6 +151,20 @@ const (
 	OpNewSpread
 	OpCallDirect
 
+	// Scripts and modules.
+
+	OpScriptStart
+	OpImport
+	OpImportMeta
+	OpSloppyThis
+	OpSetSloppy
+	OpSetKeySloppy
+	OpSetIndexSloppy
+	OpSuperSetSloppy
+	OpDeleteSloppy
+	OpToObject
+	OpWithHas
+
 	// Iteration and disposal.
 
 	OpIterOpen

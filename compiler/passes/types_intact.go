@@ -50,7 +50,7 @@ var otherGlobals = strings.Fields(`ArrayBuffer BigInt BigInt64Array BigUint64Arr
 	Uint8Array Uint8ClampedArray clearInterval clearTimeout setImmediate setInterval structuredClone`)
 
 func reachesGlobalObject(instr *ir.Instr) bool {
-	return isBuiltin(instr, "globalThis") || isBuiltin(instr, "global") || instr.Op == ir.OpBuiltinSet
+	return isBuiltin(instr, "globalThis") || isBuiltin(instr, "global") || instr.Op == ir.OpBuiltinSet || instr.Op == ir.OpSloppyThis
 }
 
 // letsMathEscape reports whether an instruction does more with Math than read or call one of its

@@ -106,6 +106,9 @@ func (u *unboxer) keep(instr *ir.Instr) {
 	if instr.Op == ir.OpSetKey && u.is(instr.Args[1], kindInt32) {
 		instr.Op = ir.OpSetIndex
 	}
+	if instr.Op == ir.OpSetKeySloppy && u.is(instr.Args[1], kindInt32) {
+		instr.Op = ir.OpSetIndexSloppy
+	}
 	// A conversion can throw only for a symbol, or by calling an object's methods.
 	converts := instr.Op == ir.OpToString || instr.Op == ir.OpToNumber
 	cannotThrow := converts && u.is(instr.Args[0], kindPrimitive)

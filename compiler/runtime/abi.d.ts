@@ -34,6 +34,10 @@ declare const DESC_STRING_SLOTS: i32;
 /** the address of each constant's text */
 declare const DESC_STRING_TEXTS: i32;
 declare const DESC_STRING_COUNT: i32;
+/** a text: the source without its types */
+declare const DESC_STRIPPED: i32;
+/** a text with a unit of Hint flags for each line, or an empty one */
+declare const DESC_HINTS: i32;
 /** the function info of the module's top level */
 declare const DESC_MAIN: i32;
 declare const DESC_FLAGS: i32;
@@ -58,6 +62,9 @@ declare const INFO_FLAGS: i32;
 declare const INFO_LENGTH: i32;
 /** the address of the string slot that holds the name */
 declare const INFO_NAME: i32;
+/** where the function's text is in DescStripped */
+declare const INFO_TEXT_START: i32;
+declare const INFO_TEXT_END: i32;
 /** `new` may call it */
 declare const FUNC_CONSTRUCTOR: i32;
 /** it makes its own `this`, and only `new` may call it */
@@ -68,6 +75,14 @@ declare const FUNC_ASYNC: i32;
 declare const FUNC_NEW_TARGET: i32;
 /** the console shows this class as a function */
 declare const FUNC_MIXIN: i32;
+/** declared with `function` in sloppy code */
+declare const FUNC_SLOPPY: i32;
+/** a name is not defined */
+declare const HINT_UNDECLARED: i32;
+/** `this` is undefined */
+declare const HINT_THIS: i32;
+/** an assignment or a deletion fails */
+declare const HINT_WRITE: i32;
 declare const ENV_PARENT: i32;
 declare const ENV_FIELDS: i32;
 /** i32: resume point << 2 | a Suspend kind */

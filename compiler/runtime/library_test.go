@@ -36,7 +36,8 @@ func namesIn(t *testing.T, file string) []string {
 	return slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
 }
 
-// scripts/node-names.mts writes the list of Node's names.
+// scripts/node-names.mts writes the list of Node's names. An object's keys include its missing members,
+// and the runtime does not build if one of those is there after all.
 func TestEachOfNodesNamesIsEitherThereOrListedAsMissing(t *testing.T) {
 	inNode, missing := namesIn(t, "testdata/node-names.txt"), namesIn(t, "missing.txt")
 	stdout, stderr, status := runOnVM(t, fmt.Sprintf(`
@@ -52,8 +53,8 @@ func TestEachOfNodesNamesIsEitherThereOrListedAsMissing(t *testing.T) {
 	here := strings.Fields(stdout)
 	for _, name := range inNode {
 		inherited := strings.HasSuffix(name, ".constructor") && !strings.Contains(name, ".prototype.")
-		if there, listed := slices.Contains(here, name), slices.Contains(missing, name); there == listed && !inherited {
-			t.Errorf("%s: in the runtime %v, in missing.txt %v", name, there, listed)
+		if !slices.Contains(here, name) && !inherited {
+			t.Errorf("%s is neither in the runtime nor in missing.txt", name)
 		}
 	}
 	for _, name := range slices.Concat(here, missing) {
@@ -65,18 +66,22 @@ func TestEachOfNodesNamesIsEitherThereOrListedAsMissing(t *testing.T) {
 
 func TestWhatTheLibraryCannotDoExactlyIsRefusedByName(t *testing.T) {
 	for source, name := range map[string]string{
-		`(1).toLocaleString("de-DE")`:                       `toLocaleString with the locale "de-DE"`,
-		`(1).toLocaleString("en", { notation: "compact" })`: "toLocaleString with the option notation",
-		`"ä".localeCompare("z", "sv")`:                      `localeCompare with the locale "sv"`,
-		`"日".localeCompare("本")`:                            "localeCompare of U+672C",
-		`"ﬁ".normalize("NFKC")`:                             `normalize("NFKC") of U+FB01`,
-		`"i".toLocaleUpperCase("tr")`:                       `toLocaleUpperCase with the locale "tr"`,
-		`String(() => 1)`:                                   "Function.prototype.toString",
-		`Object.create(null, { a: { value: 1 } })`:          "property descriptors",
-		`(() => {}).constructor("return 1")`:                "Function()",
-		`new globalThis["Da" + "te"]()`:                     "new Date()",
-		`console.dir({}, { getters: true })`:                "the inspection option getters",
-		`"a"["mat" + "ch"]("a")`:                            "String.prototype.match",
+		`(1).toLocaleString("de-DE")`:                          `toLocaleString with the locale "de-DE"`,
+		`(1).toLocaleString("en", { notation: "compact" })`:    "toLocaleString with the option notation",
+		`"ä".localeCompare("z", "sv")`:                         `localeCompare with the locale "sv"`,
+		`"日".localeCompare("本")`:                               "localeCompare of U+672C",
+		`"ﬁ".normalize("NFKC")`:                                `normalize("NFKC") of U+FB01`,
+		`"i".toLocaleUpperCase("tr")`:                          `toLocaleUpperCase with the locale "tr"`,
+		`eval("1")`:                                            "eval",
+		`const intl = Intl; new intl.Locale("en")`:             "Intl",
+		`console.log([WebAssembly])`:                           "WebAssembly",
+		`Object.getOwnPropertyDescriptor(globalThis, "fetch")`: "fetch",
+		`console.hasOwnProperty("profile")`:                    "console.profile",
+		`import("./other.js")`:                                 "./other.js",
+		`(() => {}).constructor("return 1")`:                   "Function()",
+		`new globalThis["Da" + "te"]()`:                        "new Date()",
+		`console.dir({}, { getters: true })`:                   "the inspection option getters",
+		`"a"["mat" + "ch"]("a")`:                               "String.prototype.match",
 	} {
 		_, stderr, status := runOnVM(t, source)
 		if status != abi.ExitRefused || !strings.Contains(stderr, name) {

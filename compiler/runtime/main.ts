@@ -32,6 +32,7 @@ import "./objects/operators.ts";
 import "./objects/errors.ts";
 import "./objects/intrinsics.ts";
 import "./objects/bound.ts";
+import "./objects/sloppy.ts";
 import "./objects/proxy.ts";
 import "./objects/missing.ts";
 
@@ -67,6 +68,7 @@ import "./lib/text.ts";
 import "./lib/object.ts";
 import "./lib/function.ts";
 import "./lib/reflect.ts";
+import "./lib/script.ts";
 import "./lib/symbol.ts";
 import "./lib/digits.ts";
 import "./lib/number-print.ts";

@@ -33,7 +33,7 @@ func (e edit) gain() int { return e.end - e.start - len(e.text) }
 // Program returns the smallest accepted program that it finds, and whether it ran out of edits.
 // The test sees no program twice, and none with a syntax error.
 func Program(filename, source string, test func(string) Verdict) (smallest string, complete bool) {
-	s := &search{javaScript: strings.HasSuffix(filename, "js"), isIR: ir.IsText(source), source: source, test: test, tried: map[[32]byte]bool{}}
+	s := &search{filename: filename, isIR: ir.IsText(source), source: source, test: test, tried: map[[32]byte]bool{}}
 	for before := ""; before != s.source && !s.stopped; {
 		before = s.source
 		// After a success the round goes on among edits of no greater gain, as the greater have just failed.
@@ -45,15 +45,16 @@ func Program(filename, source string, test func(string) Verdict) (smallest strin
 }
 
 type search struct {
-	javaScript, isIR bool
-	source           string
-	test             func(string) Verdict
-	tried            map[[sha256.Size]byte]bool
-	stopped          bool
+	filename string
+	isIR     bool
+	source   string
+	test     func(string) Verdict
+	tried    map[[sha256.Size]byte]bool
+	stopped  bool
 }
 
 func (s *search) outline(source string) *frontend.Syntax {
-	return frontend.Outline(frontend.Source{Text: source, JavaScript: s.javaScript})
+	return frontend.Outline(frontend.SourceNamed(s.filename, source, 0))
 }
 
 // applyOne makes the first acceptable edit that gains no more than the ceiling, and returns its gain.

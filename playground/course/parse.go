@@ -26,7 +26,7 @@ type section struct {
 }
 
 // programFiles gives the name under which a block in each language is compiled.
-var programFiles = map[string]string{"ts": playground.DefaultFilename, "js": "main.js", "uir": "main.uir"}
+var programFiles = map[string]string{"ts": playground.DefaultFilename, "js": "main.js", "cjs": "main.cjs", "cts": "main.cts", "uir": "main.uir"}
 
 const (
 	viewBlock     = "view"

@@ -46,13 +46,17 @@ func messageOf(d *ast.Diagnostic) Message {
 
 // Parse parses text as a module in TypeScript or JavaScript, and returns its syntax errors.
 func Parse(text string, javaScript bool) (*SourceFile, []Message) {
+	return parse(text, javaScript, true)
+}
+
+func parse(text string, javaScript, module bool) (*SourceFile, []Message) {
 	path, kind := "/main.ts", core.ScriptKindTS
 	if javaScript {
 		path, kind = "/main.js", core.ScriptKindJS
 	}
 	file := parser.ParseSourceFile(ast.SourceFileParseOptions{
 		FileName: path, Path: tspath.Path(path),
-		ExternalModuleIndicatorOptions: ast.ExternalModuleIndicatorOptions{Force: true},
+		ExternalModuleIndicatorOptions: ast.ExternalModuleIndicatorOptions{Force: module},
 	}, text, kind)
 	return file, core.Map(append(file.Diagnostics(), file.JSDiagnostics()...), messageOf)
 }

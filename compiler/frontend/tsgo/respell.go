@@ -25,14 +25,19 @@ const maxRespellings = 8
 
 // ParseAsNode is Parse for a program that is going to run. Comments mean nothing to it, and it
 // takes the valid JavaScript that TypeScript's parser does not.
-func ParseAsNode(text string, javaScript bool) (*SourceFile, []Message) {
-	file, messages := Parse(text, javaScript)
+func ParseAsNode(text string, javaScript, script bool) (*SourceFile, []Message) {
+	// The names of a script in TypeScript must not clash with the library's, so it counts as a module.
+	module := !script || !javaScript
+	file, messages := parse(text, javaScript, module)
 	r := respelling{original: text, text: []byte(text), words: map[int]string{}, privateQueryEnds: map[int]bool{}}
 	r.find(file.AsNode())
 	r.findInOperators(messages)
+	if script {
+		r.findHTMLComments(messages)
+	}
 	last, lastMessages := file, messages
 	for round := 0; round < maxRespellings && string(r.text) != last.Text(); round++ {
-		last, lastMessages = Parse(string(r.text), javaScript)
+		last, lastMessages = parse(string(r.text), javaScript, module)
 		r.findInOperators(lastMessages)
 	}
 	r.restore(last.AsNode())
@@ -40,6 +45,8 @@ func ParseAsNode(text string, javaScript bool) (*SourceFile, []Message) {
 	if len(r.words) == 0 {
 		file, messages = last, lastMessages
 	}
+	// The checker leaves out its own early errors if the parser has had any, harmless or not.
+	file.SetDiagnostics(nil)
 	return file, slices.DeleteFunc(messages, r.isHarmless)
 }
 

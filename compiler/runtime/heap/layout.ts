@@ -110,6 +110,8 @@ const OBJECT_SPARSE = 4;
 const OBJECT_FROZEN_LENGTH = 8;
 const OBJECT_BOUND = 16;
 const OBJECT_HANDLED = 32;
+/** It lacks some member that it has in Node. */
+const OBJECT_INCOMPLETE = 128;
 
 // The flags of a property.
 const WRITABLE = 1;

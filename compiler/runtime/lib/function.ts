@@ -25,11 +25,29 @@ defineMethods(functionPrototype, {
   },
   toString(): value {
     if (!isCallable(this)) throwTypeError("Function.prototype.toString requires that 'this' be a Function");
-    if (!isBuiltinFunction(this)) refuse("Function.prototype.toString (a function as text)");
-    const name = ownData(this, "name");
-    return `function ${isString(name) && !holdsText(name, "bound ") ? name : ""}() { [native code] }`;
+    if (isProxy(this)) proxyTargetOf(this); // a stand-in refuses here
+    return functionText(this) ?? refuse("Function.prototype.toString of a function without its source");
   },
 });
 
-defineAccessor(functionPrototype, "arguments", throwRestrictedProperty, throwRestrictedProperty, CONFIGURABLE);
-defineAccessor(functionPrototype, "caller", throwRestrictedProperty, throwRestrictedProperty, CONFIGURABLE);
+/** V8 finds these two on the stack for a sloppy function. */
+function checkSloppyFunction(f: value): void {
+  if (!isCallable(f) || (functionFlags(f) & FUNC_SLOPPY) === 0) throwRestrictedProperty();
+}
+
+defineMethods(functionPrototype, {
+  get arguments(): value {
+    checkSloppyFunction(this);
+    return refuse("Function.prototype.arguments");
+  },
+  set arguments(_v: value) {
+    checkSloppyFunction(this);
+  },
+  get caller(): value {
+    checkSloppyFunction(this);
+    return refuse("Function.prototype.caller");
+  },
+  set caller(_v: value) {
+    checkSloppyFunction(this);
+  },
+});

@@ -4,7 +4,6 @@ const symIsConcatSpreadable: value = newSymbol("Symbol.isConcatSpreadable");
 const symMatch: value = newSymbol("Symbol.match");
 const symReplace: value = newSymbol("Symbol.replace");
 const symSplit: value = newSymbol("Symbol.split");
-const symUnscopables: value = newSymbol("Symbol.unscopables");
 
 const symbolRegistry: value = newObject(null);
 

@@ -134,7 +134,7 @@ function getAndCache(start: value, key: value, receiver: value): value {
   flags = inheritedFlags(prototype, key);
   if (flags === FOUND_EXOTIC) return getFrom(prototype, key, receiver);
   if (flags < 0) {
-    refuseIfMissing(start, key);
+    if (!isUndefined(missingInherited(start, key))) return absentValue(start, key);
     if (watchPrototypes(start)) fillShared(shapeOf(start), address(key), ABSENT_WORD, PLACE_ADDRESS);
     return undefined;
   }

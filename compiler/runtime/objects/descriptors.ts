@@ -69,7 +69,8 @@ function toDescriptor(object: value): value {
   readDescriptorField(descriptor, object, "get", DESCRIPTOR_GET);
   readDescriptorField(descriptor, object, "set", DESCRIPTOR_SET);
   if (isAccessorDescriptor(descriptor) && isDataDescriptor(descriptor)) {
-    throwTypeError("Invalid property descriptor. Cannot both specify accessors and a value or writable attribute");
+    const problem = "Cannot both specify accessors and a value or writable attribute";
+    throwTypeError(`Invalid property descriptor. ${problem}, ${describe(object)}`);
   }
   return descriptor;
 }
@@ -97,7 +98,10 @@ function fromDescriptor(descriptor: value): value {
 
 /** The descriptor of an own property, or `undefined`. */
 function getOwnProperty(object: value, key: value): value {
-  return isExoticKey(object, key) ? methodsOf(object).getOwn(object, key) : ordinaryOwnProperty(object, key);
+  if (isExoticKey(object, key)) return methodsOf(object).getOwn(object, key);
+  const own = ordinaryOwnProperty(object, key);
+  if (isUndefined(own)) refuseIfMissing(object, key);
+  return own;
 }
 
 function ordinaryOwnProperty(object: value, key: value): value {

@@ -75,9 +75,16 @@ function describe(v: value): value {
   if (isArray(v)) return "[object Array]";
   if (kindOf(v) === KIND_STRING) return "[object String]";
   if (kindOf(v) === KIND_ERROR) return errorHeading(peekProperty(v, "name"), peekProperty(v, "message"));
-  if (isCallable(v)) return `function ${nameOf(v)}() { [native code] }`;
+  if (isCallable(v)) return shortenedText(functionText(v) ?? `function ${nameOf(v)}() { [native code] }`);
   const name = nameOf(peekProperty(v, "constructor"));
   return stringLength(name) === 0 ? "[object Object]" : `#<${name}>`;
+}
+
+/** V8 leaves the middle out of a long function. */
+function shortenedText(given: value): value {
+  const text = flatten(given);
+  const length = stringLength(text);
+  return length <= 128 ? text : `${substring(text, 0, 111)}...<omitted>...${substring(text, length - 2, length)}`;
 }
 
 function describeQuoted(v: value): value {

@@ -53,6 +53,21 @@ function makeFunctionProperties(f: value): void {
   }
 }
 
+/** A function as Function.prototype.toString gives it, or `undefined` if the program came without its source. */
+function functionText(f: value): value {
+  const info = loadI32(f, FUNCTION_INFO);
+  if (isBuiltinFunction(f)) {
+    const name = hasFlag(f, OBJECT_BOUND) || isExotic(f) ? "" : ownValue(f, "name");
+    return `function ${isString(name) ? name : ""}() { [native code] }`;
+  }
+  const start = loadI32(info, INFO_TEXT_START);
+  const length = loadI32(info, INFO_TEXT_END) - start;
+  if (length === 0) return undefined;
+  const text = newString(length);
+  memCopy(unitsOf(text), loadI32(PROGRAM_DATA, DESC_STRIPPED) + TEXT_UNITS + (start << 1), length << 1);
+  return text;
+}
+
 function setFunctionLength(f: value, length: i32): void {
   defineOwn(f, "length", length, CONFIGURABLE);
 }

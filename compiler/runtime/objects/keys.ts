@@ -33,6 +33,7 @@ function ordinaryKeys(object: value, which: i32): value {
     if ((which & KEYS_NO_INDICES) === 0) pushIndices(keys, object, required);
     if (required === 0 && isArray(object)) arrayPush(keys, "length");
     pushKeysOfTag(keys, object, TAG_STRING, required);
+    if (hasFlag(object, OBJECT_INCOMPLETE)) pushMissingKeys(keys, object, required);
   }
   if ((which & KEYS_SYMBOLS) !== 0) pushKeysOfTag(keys, object, TAG_SYMBOL, required);
   return keys;
@@ -40,7 +41,7 @@ function ordinaryKeys(object: value, which: i32): value {
 
 /** Whether a value is an ordinary object whose shape lists all its properties, all PLAIN with string keys. */
 function isPlainData(v: value): boolean {
-  if (!hasKind(v, KIND_OBJECT) || isDictionary(v) || capacityOf(v) !== 0) return false;
+  if (!hasKind(v, KIND_OBJECT) || isDictionary(v) || capacityOf(v) !== 0 || hasFlag(v, OBJECT_INCOMPLETE)) return false;
   return (loadU8(shapeOf(v), CELL_STATE) & HAS_UNUSUAL) === 0;
 }
 
@@ -150,6 +151,7 @@ function hasOwnFlag(object: value, key: value, wanted: i32): boolean {
     return !isUndefined(own) && asksFor(own, wanted);
   }
   const flags = ownFlags(object, key);
+  if (flags < 0) refuseIfMissing(object, key);
   return flags >= 0 && (flags & wanted) !== 0;
 }
 
@@ -222,7 +224,7 @@ function isStillListed(object: value, key: value): boolean {
     if (isProxy(holder)) {
       const own = getOwnProperty(holder, key);
       if (!isUndefined(own)) return asksFor(own, ENUMERABLE);
-    } else if (hasOwnKey(holder, key)) {
+    } else if (!isUndefined(missingOwn(holder, key)) || hasOwnKey(holder, key)) {
       return true;
     }
   }

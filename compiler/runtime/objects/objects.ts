@@ -217,7 +217,11 @@ function createDataProperty(object: value, key: value, v: value): void {
 
 function hasOwnKey(object: value, key: value): boolean {
   if (isExoticKey(object, key)) return !isUndefined(getOwnProperty(object, key));
-  return ownFlags(object, key) >= 0;
+  if (ownFlags(object, key) >= 0) return true;
+  if (sameBits(object, globalObject)) return !isUndefined(missingOwn(object, key));
+  // In Node, some of the other missing members are inherited.
+  refuseIfMissing(object, key);
+  return false;
 }
 
 /** Reports whether the property is gone. */
@@ -235,6 +239,7 @@ function rejectDeletion(object: value, key: value, strict: boolean): boolean {
 }
 
 function ordinaryDelete(object: value, key: value): boolean {
+  forgetMissing(object, key);
   const flags = ownFlags(object, key);
   if (flags < 0) return true;
   if ((flags & CONFIGURABLE) === 0) return false;

@@ -81,8 +81,7 @@ function getFrom(start: value, key: value, receiver: value): value {
     return methodsOf(holder).get(holder, key, receiver);
   }
   if (flags >= 0) return readFound(receiver, flags);
-  refuseIfMissing(start, key);
-  return undefined;
+  return absentValue(start, key);
 }
 
 function getProperty(v: value, key: value): value {
@@ -98,9 +97,7 @@ function hasProperty(object: value, key: value): boolean {
     const holder = loadValue(foundAt, 0);
     return methodsOf(holder).has(holder, key);
   }
-  if (flags >= 0) return true;
-  refuseIfMissing(object, key);
-  return false;
+  return flags >= 0 || !isUndefined(missingInherited(object, key));
 }
 
 /** @cold */
@@ -150,6 +147,7 @@ function setOnReceiver(receiver: value, key: value, v: value, strict: boolean): 
     writeFound(receiver, key, v);
     return true;
   }
+  if (isClosedTo(receiver, key) && isExtensible(receiver)) return rejectReadOnly(receiver, "length", strict);
   if (isClosedTo(receiver, key))
     return rejected(strict, `Cannot add property ${describe(key)}, object is not extensible`);
   addProperty(receiver, key, v, PLAIN);
@@ -283,9 +281,13 @@ function opSuperGet(home: value, key: value, receiver: value): value {
 }
 
 function opSuperSet(home: value, key: value, receiver: value, v: value): void {
+  assignThroughSuper(home, key, receiver, v, true);
+}
+
+function assignThroughSuper(home: value, key: value, receiver: value, v: value, strict: boolean): void {
   const start = prototypeOf(home);
   if (isNull(start)) throwNullishAccess(start, key, "set", "setting");
-  setFrom(start, toKey(key), v, receiver, true);
+  setFrom(start, toKey(key), v, receiver, strict);
 }
 
 function checkGlobal(name: value): void {

@@ -143,6 +143,7 @@ defineExotic(KIND_PROXY, {
     return answer;
   },
   get(proxy: value, key: value, receiver: value): value {
+    if (sameBits(key, symHasInstance) && isMissingClass(ownValue(proxy, proxyHandler))) return hasNoInstances;
     const target = liveTarget(proxy, "get");
     const answer = callTrap(proxy, "get", [target, keyToValue(key), receiver]);
     if (isHole(answer)) return getFrom(target, key, receiver);

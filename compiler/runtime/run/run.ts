@@ -30,7 +30,7 @@ function start(descriptor: ptr): i32 {
   }
 }
 
-/** Node runs a module from inside a promise job, so here microtasks come before ticks. */
+/** Node runs a module from inside a promise job, so here microtasks come before ticks. A script's do not. */
 function runProgram(main: value): i32 {
   let outcome = hole;
   try {
@@ -38,9 +38,11 @@ function runProgram(main: value): i32 {
     endSuspension();
     if (hasKind(outcome, KIND_PROMISE)) subscribe(outcome, newJob(JOB_MODULE_END, FAILURE_ROUNDS + 1, hole, hole));
   } catch (error) {
+    if (!isUndefined(scriptModule)) rethrow(error);
     enqueueJob(newJob(JOB_MODULE_END, FAILURE_ROUNDS, lineOfException(error), hole), RESUME_THROW, error);
   }
-  runMicrotasks();
+  if (isUndefined(scriptModule)) runMicrotasks();
+  else scriptModule.loaded = true;
   drainJobs();
   runEventLoop();
   if (exitCode >= 0) return exitCode;
@@ -66,7 +68,7 @@ function reportUncaught(exception: value): void {
   const line = lineOfException(exception);
   try {
     if (line !== 0) writeText(2, `${programFilename()}:${integerToString(line)}\n${sourceLine(line)}\n\n`);
-    writeText(2, `${inspectUncaught(exception)}\n`);
+    writeText(2, `${inspectUncaught(exception)}\n${scriptHint(exception, line)}`);
   } catch {
     writeText(2, "Uncaught exception, which could not be printed\n");
   }

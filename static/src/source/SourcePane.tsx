@@ -8,6 +8,8 @@ import { diagnostics, editor, reveal } from "./editor.ts";
 const LANGUAGES = [
   { value: ".ts", text: "TypeScript" },
   { value: ".js", text: "JavaScript" },
+  { value: ".cts", text: "TypeScript script" },
+  { value: ".cjs", text: "JavaScript script" },
   { value: ".uir", text: "Unwind IR" },
 ];
 
@@ -42,7 +44,7 @@ export function SourcePane(): JSX.Element {
     parent.current?.append(editor.dom);
     editor.requestMeasure();
   }, []);
-  const extension = /\.(uir|m?js)$/.exec(filename.value)?.[0].replace("m", "") ?? ".ts";
+  const extension = /\.(uir|[cm]?js|cts)$/.exec(filename.value)?.[0].replace("m", "") ?? ".ts";
   const tools = (
     <>
       <span class="spacer" />

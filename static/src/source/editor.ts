@@ -24,7 +24,7 @@ import { marking, offsetOf, setMarks } from "./marks.ts";
 const language = new Compartment();
 
 function languageOf(name: string): ReturnType<typeof javascript> | [] {
-  return name.endsWith(".uir") ? [] : javascript({ typescript: !/\.m?js$/.test(name) });
+  return name.endsWith(".uir") ? [] : javascript({ typescript: !/\.[cm]?js$/.test(name) });
 }
 
 function pointOf(doc: Text, offset: number): [number, number] {
