@@ -35,6 +35,8 @@ func deepBracket(text string, limit int) int {
 			n = endOf(text, n, "\n")
 		case strings.HasPrefix(text[n:], "/*"):
 			n = endOf(text, n+2, "*/")
+		case c == '/' && expectsOperand(text[:n]):
+			n = endOfPattern(text, n)
 		case c == '(' || c == '[' || c == '{' || c == '`':
 			if open = append(open, c); len(open) > limit {
 				return n
@@ -59,6 +61,28 @@ func endOfString(text string, start int) int {
 	for ; n < len(text) && text[n] != text[start] && text[n] != '\n'; n++ {
 		if text[n] == '\\' {
 			n++
+		}
+	}
+	return n
+}
+
+// expectsOperand guesses from the text before a slash that it opens a regular expression.
+func expectsOperand(before string) bool {
+	before = strings.TrimRight(before, " \t\n")
+	if strings.HasSuffix(before, "++") || strings.HasSuffix(before, "--") {
+		return false
+	}
+	return before == "" || strings.IndexByte("(,=:[!&|?{};+-*%<>~^", before[len(before)-1]) >= 0 || strings.HasSuffix(before, "return")
+}
+
+func endOfPattern(text string, start int) int {
+	n, inClass := start+1, false
+	for ; n < len(text) && (inClass || text[n] != '/') && text[n] != '\n'; n++ {
+		switch text[n] {
+		case '\\':
+			n++
+		case '[', ']':
+			inClass = text[n] == '['
 		}
 	}
 	return n

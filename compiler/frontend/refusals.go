@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	ts "github.com/microsoft/typescript-go/unwindshim"
+
+	"unwind/compiler/frontend/pattern"
 )
 
 // unsupportedSyntax names the forms that are outside the language.
 var unsupportedSyntax = map[ts.Kind]string{
-	ts.KindRegularExpressionLiteral: "A regular expression (RegExp)",
 	ts.KindBigIntLiteral:            "BigInt",
 	ts.KindExternalModuleReference:  "'import ... = require()'",
 	ts.KindJsxElement:               "JSX",
@@ -133,6 +134,10 @@ func (r *resolver) checkAwait(node *ts.Node, form string) {
 
 func (r *resolver) checkExpression(node *ts.Node) {
 	switch node.Kind {
+	case ts.KindRegularExpressionLiteral:
+		if fault := pattern.Check(r.file.textOf(node)); fault != "" {
+			r.refuse(node, "%s.", fault)
+		}
 	case ts.KindAwaitExpression:
 		r.checkAwait(node, "'await'")
 	case ts.KindYieldExpression:

@@ -109,6 +109,7 @@ const (
 	OpObjectRest
 	OpSetPrototype
 	OpTemplate
+	OpRegExp
 	OpGet
 	OpSet
 	OpDefine

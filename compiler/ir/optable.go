@@ -192,6 +192,8 @@ var opGroups = []opGroup{
 			"`__proto__:` in a literal. It does nothing unless the second operand is an object or `null`."},
 		{OpTemplate, "template", "value, value -> value", calls, 0, "opTemplate",
 			"Makes the frozen first argument of a tagged template from arrays of cooked and raw strings."},
+		{OpRegExp, "regexp", "value -> value", calls, 0, "opRegExp",
+			"Makes a RegExp from a literal, as it is written. The pattern is compiled once, at its first match."},
 		{OpGet, "get", "value, value -> value", calls | Cached, 0, "opGet",
 			"Reads a property whose name is a constant and no array index."},
 		{OpSet, "set", "value, value, value", calls | Cached, 0, "opSet",

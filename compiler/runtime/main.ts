@@ -82,6 +82,7 @@ import "./lib/unicode.ts";
 import "./lib/collation.ts";
 import "./lib/string.ts";
 import "./lib/string-search.ts";
+import "./lib/string-html.ts";
 import "./lib/array-like.ts";
 import "./lib/array.ts";
 import "./lib/array-change.ts";
@@ -99,6 +100,18 @@ import "./lib/json-stringify.ts";
 import "./lib/json-parse.ts";
 import "./lib/encoding.ts";
 import "./lib/clone.ts";
+
+// regexp: regular expressions, from the parser to the matcher.
+import "./regexp/sets.ts";
+import "./regexp/properties.ts";
+import "./regexp/parse.ts";
+import "./regexp/classes.ts";
+import "./regexp/bytecode.ts";
+import "./regexp/guards.ts";
+import "./regexp/matcher.ts";
+import "./regexp/exec.ts";
+import "./regexp/regexp.ts";
+import "./regexp/methods.ts";
 
 // run: the entry points that the engines call.
 import "./run/preview.ts";

@@ -184,3 +184,11 @@ func IsType(node *Node) bool { return ast.IsTypeNode(node) }
 
 // IsInstantiated reports whether a namespace holds anything but types.
 func IsInstantiated(node *Node) bool { return ast.IsInstantiatedModule(node, true) }
+
+// IsNameCharacter reports whether a character may start a name, or go on with one.
+func IsNameCharacter(r rune, first bool) bool {
+	if first {
+		return scanner.IsIdentifierStart(r)
+	}
+	return scanner.IsIdentifierPart(r) || r == '\u200c' || r == '\u200d'
+}

@@ -247,6 +247,13 @@ function appendString(builder: value, s: value): void {
   copyString(to, s);
 }
 
+/** Appends a part of a flat string, which is empty if it ends before it starts. */
+function appendSlice(builder: value, flat: value, from: i32, to: i32): void {
+  if (from >= to) return;
+  const units = extendBuilder(builder, to - from);
+  copyUnits(units, unitsOf(flat) + (from << 1), (to - from) << 1);
+}
+
 function appendUnit(builder: value, unit: i32): void {
   storeU16(extendBuilder(builder, 1), 0, unit);
 }

@@ -20,6 +20,7 @@ function throwUncloneable(v: value): never {
 function emptyClone(v: value): value {
   if (isArray(v)) return newArrayOfLength(arrayLength(v));
   if (hasKind(v, KIND_OBJECT)) return {};
+  if (hasKind(v, KIND_REGEXP)) return copyRegExp(v);
   if (hasKind(v, KIND_MAP)) return newPlainMap();
   if (hasKind(v, KIND_SET)) return newPlainSet();
   if (isPrimitiveWrapper(v) && !hasKind(v, KIND_SYMBOL)) return toObject(slotOf(v, 0));
@@ -47,7 +48,7 @@ function cloneValue(v: value, copies: value): value {
     }
   } else if (hasKind(v, KIND_ERROR)) {
     if (hasOwnKey(v, "cause")) defineOwn(copy, "cause", cloneValue(ownData(v, "cause"), copies), HIDDEN);
-  } else if (!isPrimitiveWrapper(v)) {
+  } else if (isArray(copy) || hasKind(copy, KIND_OBJECT)) {
     const keys = enumerableKeys(v);
     for (let i: i32 = 0; i < denseLength(keys); i++) {
       const key = elementAt(keys, i);

@@ -65,6 +65,13 @@ function wrapperHeading(wrapper: value, name: value, tag: value): value {
   return `[${type}${name === type ? "" : ` (${name ?? "null prototype"})`}: ${inspectValue(primitive)}]${tagSuffix(name, tag)}`;
 }
 
+function regexpHeading(how: Inspection, regexp: value, name: value, tag: value): value {
+  if (how.colors) refuse("printing a RegExp with colors");
+  const heading = classHeading(name, tag, "RegExp", "");
+  const text = regexpToString(isNull(name) ? copyRegExp(regexp) : regexp);
+  return heading === "RegExp" ? text : `${heading} ${text}`;
+}
+
 function propertyQuietly(object: value, key: value): value {
   try {
     return object[key];

@@ -280,6 +280,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
 
   let base = "";
   if (isCallable(object)) base = functionHeading(object, name, tag);
+  else if (name !== "Object" && hasKind(object, KIND_REGEXP)) base = regexpHeading(how, object, name, tag);
   else if (name !== "Object" && isPrimitiveWrapper(object)) base = wrapperHeading(object, name, tag);
   else if (name !== "Object" && (hasKind(object, KIND_ERROR) || inheritsFrom(object, errorPrototype))) {
     base = errorStackHeading(how, object, name, tag, keys);
@@ -292,6 +293,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
     return isCallable(object) ? styled(how, base, COLOR_SPECIAL) : base;
   }
   if (level > how.depth) {
+    if (base !== "" && hasKind(object, KIND_REGEXP)) return base;
     const heading = classHeading(name, tag, "Object", "");
     return styled(how, isNull(name) ? heading : `[${heading}]`, COLOR_SPECIAL);
   }

@@ -37,6 +37,7 @@ function builtinTag(object: value): value {
   if (hasKind(object, KIND_ARGUMENTS)) return "Arguments";
   if (isCallable(object)) return "Function";
   if (hasKind(object, KIND_ERROR)) return "Error";
+  if (hasKind(object, KIND_REGEXP)) return "RegExp";
   if (hasKind(object, KIND_BOOLEAN)) return "Boolean";
   if (hasKind(object, KIND_NUMBER)) return "Number";
   return hasKind(object, KIND_STRING) ? "String" : "Object";

@@ -2,6 +2,8 @@
 
 const symIsConcatSpreadable: value = newSymbol("Symbol.isConcatSpreadable");
 const symMatch: value = newSymbol("Symbol.match");
+const symMatchAll: value = newSymbol("Symbol.matchAll");
+const symSearch: value = newSymbol("Symbol.search");
 const symReplace: value = newSymbol("Symbol.replace");
 const symSplit: value = newSymbol("Symbol.split");
 
@@ -41,9 +43,9 @@ defineValues(
     isConcatSpreadable: symIsConcatSpreadable,
     iterator: symIterator,
     match: symMatch,
-    matchAll: newSymbol("Symbol.matchAll"),
+    matchAll: symMatchAll,
     replace: symReplace,
-    search: newSymbol("Symbol.search"),
+    search: symSearch,
     species: symSpecies,
     split: symSplit,
     toPrimitive: symToPrimitive,

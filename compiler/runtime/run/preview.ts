@@ -134,6 +134,8 @@ function previewObject(object: value, open: boolean): void {
   } else if (kind === KIND_ERROR) {
     const message = previewProperty(object, "message");
     previewBetween(previewProperty(object, "name"), sameBits(message, "") ? "" : ": ", message);
+  } else if (kind === KIND_REGEXP) {
+    previewRegExp(slotOf(object, 0));
   } else if (kind === KIND_ARRAY) {
     previewElements(object, open ? PREVIEW_ITEMS : 0);
   } else if (kind !== KIND_OBJECT) {
@@ -146,6 +148,13 @@ function previewObject(object: value, open: boolean): void {
     if (isDictionary(object) || loadI32(shapeOf(object), SHAPE_COUNT) > (open ? PREVIEW_ITEMS : 0)) previewText("…");
     previewText("}");
   }
+}
+
+function previewRegExp(pattern: value): void {
+  const source = previewProperty(pattern, "source");
+  previewBetween("/", stringLength(source) === 0 ? "(?:)" : source, "/");
+  const flags = toI32(asNumber(previewProperty(pattern, "flags")));
+  for (let i: i32 = 0; i < 8; i++) if ((flags & (1 << i)) !== 0) previewPoint(unitAt(FLAG_LETTERS, i));
 }
 
 function previewElements(array: value, most: i32): void {

@@ -7,7 +7,16 @@ function boot(descriptor: ptr): void {
   prepareStaticHeap();
   storeValue(ABSENT_WORD, 0, undefined);
   internConstants(descriptor);
+  eraseLongTexts(descriptor);
   makeUnitStrings();
+}
+
+/** The tables have become strings. A snapshot leaves out zeros, so this spares each run a second copy. */
+function eraseLongTexts(descriptor: ptr): void {
+  for (let i: i32 = 0; i < loadI32(descriptor, DESC_STRING_COUNT); i++) {
+    const text = loadI32(loadI32(descriptor, DESC_STRING_TEXTS), i << 2);
+    if (loadI32(text, TEXT_LENGTH) > 2048) memFill(text + TEXT_UNITS, 0, loadI32(text, TEXT_LENGTH) << 1);
+  }
 }
 
 function seal(): ptr {
