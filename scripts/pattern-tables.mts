@@ -84,13 +84,16 @@ function writeRings(key: string, flags: string): void {
     if (run && run.first + run.count === codeOf(c) && step === expected) run.count++;
     else runs.push({ first: codeOf(c), count: 1, step });
   }
-  const numbers = runs.map((run, i) => digits(run.first - (runs[i - 1]?.first ?? 0)) + digits(run.count) + signed(run.step));
+  const numbers = runs.map(
+    (run, i) => digits(run.first - (runs[i - 1]?.first ?? 0)) + digits(run.count) + signed(run.step),
+  );
   rows.push(`${key} ${numbers.join("")}`);
 }
 
 /** Node cannot list the sequences of a property, so these are all that have the form of one. */
 function emojiCandidates(): string[] {
-  const product = (...lists: string[][]): string[] => lists.reduce((all, list) => all.flatMap((a) => list.map((b) => a + b)));
+  const product = (...lists: string[][]): string[] =>
+    lists.reduce((all, list) => all.flatMap((a) => list.map((b) => a + b)));
   const emoji = matching(/\p{Emoji}/u);
   const tones = matching(/\p{Emoji_Modifier}/u);
   const letters = matching(/\p{Regional_Indicator}/u);
@@ -98,7 +101,8 @@ function emojiCandidates(): string[] {
   const parts = [...product(emoji, ["", "\ufe0f"]), ...product(matching(/\p{Emoji_Modifier_Base}/u), tones)];
   const people = product([..."👨👩🧑"], ["", ...tones]);
   const isJoined = (text: string): boolean => /^\p{RGI_Emoji_ZWJ_Sequence}$/v.test(text);
-  const joined = (a: string[], b: string[]): string[] => a.flatMap((x) => b.map((y) => `${x}\u200d${y}`).filter(isJoined));
+  const joined = (a: string[], b: string[]): string[] =>
+    a.flatMap((x) => b.map((y) => `${x}\u200d${y}`).filter(isJoined));
   const pairs = joined(parts, parts);
   const middles = [...parts, "❤️\u200d💋"];
   const couples = joined(product(people, ["\u200d"], middles), [...people, ..."👦👧🧒"]);

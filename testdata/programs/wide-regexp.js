@@ -19,7 +19,7 @@ show(/(?=(a+))a*b\1/.exec("baaabac").slice(), /^(?:a|ab)*?c$/.test("abac"), /^b$
 show(/(?i:a)b/.test("Ab"), /(?i:a)b/.test("AB"), /\u212a/i.test("k"), /\u212a/iu.test("k"), /(σ)\1/i.test("σΣ"));
 show("añΩ中😀1".match(/\p{L}/gu), /\p{Script=Greek}/u.test("Ω"), /\p{scx=Hira}/u.test("ー"), /^.$/u.test("😀"));
 show("abcde".match(/[\p{Ll}--[aeiou]]/gv), /[\w&&\d]/v.test("a"), "abc".match(/[\q{abc|ab}a]/v)[0]);
-show("x👩🏽‍🚒🇫🇷1️⃣".match(/\p{RGI_Emoji}/gv).map((emoji) => emoji.length));
+show("x12️⃣🏴󠁧󠁢󠁷󠁬󠁳󠁿".match(/[\p{Emoji_Keycap_Sequence}\p{RGI_Emoji_Tag_Sequence}\d]/gv).map((emoji) => emoji.length));
 show(/]{/.test("]{"), /\8\07\c/.test("8\x07\\c"), /[\d-x]/.test("-"), /a{,2}/.test("a{,2}"), /[(`"]/.test("`"));
 
 const sticky = /a/y;

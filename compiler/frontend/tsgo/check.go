@@ -116,7 +116,7 @@ func Check(file *SourceFile) (early, typeErrors []Message) {
 	all := append(checker.GetDiagnostics(ctx, file), file.BindDiagnostics()...)
 	done()
 	for _, d := range all {
-		if isEarlyError(d) {
+		if isEarlyError(d) && !isInPattern(file, d) {
 			early = append(early, messageOf(d))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/microsoft/typescript-go/internal/ast"
+	"github.com/microsoft/typescript-go/internal/astnav"
 )
 
 // earlyErrors are the codes, in order, of the diagnostics of TypeScript's binder and checker that
@@ -23,4 +24,10 @@ var earlyErrors = []int32{
 func isEarlyError(d *ast.Diagnostic) bool {
 	_, found := slices.BinarySearch(earlyErrors, d.Code())
 	return found
+}
+
+// isInPattern reports whether a diagnostic lies in a regular expression, which the frontend checks itself.
+func isInPattern(file *SourceFile, d *ast.Diagnostic) bool {
+	const tokenExpected = 1005
+	return d.Code() == tokenExpected && astnav.GetTouchingToken(file, d.Pos()).Kind == ast.KindRegularExpressionLiteral
 }

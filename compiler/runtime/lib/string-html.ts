@@ -15,7 +15,11 @@ for (const row of splitText(
     [name](given: value): value {
       const text = thisText(this, name);
       if (isUndefined(attribute)) return htmlElement(text, tag, "");
-      return htmlElement(text, tag, ` ${attribute}="${joinTexts(splitText(flatText(given), '"', F64_INFINITY), "&quot;")}"`);
+      return htmlElement(
+        text,
+        tag,
+        ` ${attribute}="${joinTexts(splitText(flatText(given), '"', F64_INFINITY), "&quot;")}"`,
+      );
     },
   });
   setFunctionLength(stringPrototype[name], toI32(!isUndefined(attribute)));

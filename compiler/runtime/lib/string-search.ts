@@ -25,7 +25,14 @@ function patternMethod(self: value, pattern: value, symbol: value, method: value
  * Appends a replacement with its `$` codes filled in. `captures` has the text of the match at a
  * position and then those of its groups, and `named` is an object or undefined.
  */
-function appendSubstitution(out: value, template: value, text: value, position: i32, captures: value, named: value): void {
+function appendSubstitution(
+  out: value,
+  template: value,
+  text: value,
+  position: i32,
+  captures: value,
+  named: value,
+): void {
   const matched = elementAt(captures, 0);
   for (let i: i32 = 0; i < stringLength(template); i++) {
     const next: i32 = unitAt(template, i) === 36 ? peekUnit(template, i + 1) : -1;

@@ -159,7 +159,8 @@ function emitNode(node: PatternNode, reading: i32): void {
   } else {
     // Of the groups that share a name at most one has matched, and the others stand for nothing.
     for (let group: i32 = 1; group < denseLength(groupNames); group++) {
-      if (body === group || body === elementAt(groupNames, group)) emitStep(DO_REFERENCE, group * GROUP_BYTES, detail, reading);
+      if (body === group || body === elementAt(groupNames, group))
+        emitStep(DO_REFERENCE, group * GROUP_BYTES, detail, reading);
     }
   }
 }
@@ -193,7 +194,8 @@ function canBeEmpty(node: PatternNode): boolean {
   if (kind === NODE_REPEAT) return node.detail.min === 0 || canBeEmpty(node.body);
   if (kind !== NODE_SEQUENCE && kind !== NODE_CHOICE) return kind !== NODE_SET;
   const isChoice = kind === NODE_CHOICE;
-  for (let i: i32 = 0; i < denseLength(node.body); i++) if (canBeEmpty(elementAt(node.body, i)) === isChoice) return isChoice;
+  for (let i: i32 = 0; i < denseLength(node.body); i++)
+    if (canBeEmpty(elementAt(node.body, i)) === isChoice) return isChoice;
   return !isChoice;
 }
 

@@ -101,7 +101,8 @@ function preparePattern(pattern: Pattern): void {
   const code = translatePattern(pattern.tree, pattern.names, flags);
   for (let at: i32 = 0; at < draftEnd; at += loadI32(draftAt(at), STEP_SIZE)) {
     const ignoresCase = (loadI32(draftAt(at), STEP_B) & FLAG_IGNORE_CASE) !== 0;
-    if (ignoresCase && loadI32(draftAt(at), STEP_OP) === DO_REFERENCE) pattern.rings = caseRings((flags & FLAGS_UNICODE) !== 0);
+    if (ignoresCase && loadI32(draftAt(at), STEP_OP) === DO_REFERENCE)
+      pattern.rings = caseRings((flags & FLAGS_UNICODE) !== 0);
   }
   const bytes = denseLength(pattern.names) * GROUP_BYTES;
   if (bytes > loadI32(lastBounds, CELL_COUNT)) {
@@ -154,12 +155,17 @@ function namedGroups(pattern: Pattern, elements: value): value {
   const groups = newObject(null);
   for (let group: i32 = 1; group < lastGroupCount; group++) {
     const name = elementAt(pattern.names, group);
-    if (!isUndefined(name) && isUndefined(ownValue(groups, name))) defineOwn(groups, name, elementAt(elements, group), PLAIN);
+    if (!isUndefined(name) && isUndefined(ownValue(groups, name)))
+      defineOwn(groups, name, elementAt(elements, group), PLAIN);
   }
   return groups;
 }
 
-const matchShape: value = childShape(childShape(childShape(arrayShape, "index", PLAIN), "input", PLAIN), "groups", PLAIN);
+const matchShape: value = childShape(
+  childShape(childShape(arrayShape, "index", PLAIN), "input", PLAIN),
+  "groups",
+  PLAIN,
+);
 
 /** The array that `exec` gives for the last match. */
 function matchResult(pattern: Pattern): value {

@@ -12,7 +12,8 @@ function addGuards(code: ptr, end: ptr): void {
     const op = loadI32(step, STEP_OP);
     if (op !== DO_SPLIT && op !== DO_RUN) continue;
     guardBudget = step === code ? 10000 : 100;
-    if (!addFirstUnits(step + STEP_GUARD, step + loadI32(step, STEP_SIZE), 0)) memFill(step + STEP_GUARD, 255, BITMAP_BYTES);
+    if (!addFirstUnits(step + STEP_GUARD, step + loadI32(step, STEP_SIZE), 0))
+      memFill(step + STEP_GUARD, 255, BITMAP_BYTES);
     if (op === DO_RUN) storeI32(step, STEP_C, toI32(!bitmapsMeet(step + STEP_GUARD, step + STEP_BITMAP)));
   }
 }
@@ -37,7 +38,8 @@ function addFirstUnits(guard: ptr, from: ptr, depth: i32): boolean {
       setBit(guard, BIT_END);
       return true;
     } else if (op === DO_SET || op === DO_RUN || (op === DO_SLOW_RUN && loadI32(step, STEP_C) === READ_POINTS)) {
-      for (let at: i32 = 0; at < BITMAP_BYTES; at += 4) storeI32(guard, at, loadI32(guard, at) | loadI32(step, STEP_BITMAP + at));
+      for (let at: i32 = 0; at < BITMAP_BYTES; at += 4)
+        storeI32(guard, at, loadI32(guard, at) | loadI32(step, STEP_BITMAP + at));
       if (a > 0) return true;
     } else if (op === DO_MATCH || op === DO_CUT || op === DO_REFERENCE || op === DO_SLOW_RUN) {
       return false;

@@ -105,7 +105,14 @@ function replaceResults(results: value, text: value, replacement: value): value 
     appendSlice(target, text, done, position);
     if (position >= done) done = position + stringLength(elementAt(captures, 0));
     if (isString(replacement)) {
-      appendSubstitution(target, replacement, text, position, captures, isUndefined(groups) ? groups : toObject(groups));
+      appendSubstitution(
+        target,
+        replacement,
+        text,
+        position,
+        captures,
+        isUndefined(groups) ? groups : toObject(groups),
+      );
       continue;
     }
     arrayPush(captures, position);
@@ -265,7 +272,8 @@ function askPattern(self: value, pattern: value, symbol: value, name: value, fla
 function requireGlobal(self: value, pattern: value, method: value): void {
   if (isNullish(self) || !actsAsRegExp(pattern)) return;
   const flags = pattern.flags;
-  if (isNullish(flags)) throwTypeError(`The .flags property of the argument to String.prototype.${method} cannot be null or undefined`);
+  if (isNullish(flags))
+    throwTypeError(`The .flags property of the argument to String.prototype.${method} cannot be null or undefined`);
   if (holdsText(toStringValue(flags), "g")) return;
   throwTypeError(`String.prototype.${method} called with a non-global RegExp argument`);
 }

@@ -81,7 +81,8 @@ function parseFlags(text: value): i32 {
 
 function flagsText(flags: i32): value {
   let text = "";
-  for (let i: i32 = 0; i < 8; i++) if ((flags & (1 << i)) !== 0) text = concat(text, unitString(unitAt(FLAG_LETTERS, i)));
+  for (let i: i32 = 0; i < 8; i++)
+    if ((flags & (1 << i)) !== 0) text = concat(text, unitString(unitAt(FLAG_LETTERS, i)));
   return text;
 }
 
@@ -150,7 +151,8 @@ function parsePattern(text: value, flags: i32): PatternNode {
   const tree = parseChoice();
   if (comes(")")) throwBadPattern("Unmatched ')'");
   for (let i: i32 = 0; i < denseLength(referredNames); i++) {
-    if (positionInList(groupNames, elementAt(referredNames, i)) < 0) throwBadPattern("Invalid named capture referenced");
+    if (positionInList(groupNames, elementAt(referredNames, i)) < 0)
+      throwBadPattern("Invalid named capture referenced");
   }
   return tree;
 }
@@ -188,10 +190,17 @@ function parseTerm(): PatternNode {
     if (eat("\\B")) return newNode(NODE_ASSERTION, DO_NO_BOUNDARY, activeFlags);
   }
   const firstGroup = denseLength(groupNames);
-  const repeatable = !comes("(?") || !(comes("(?<=") || comes("(?<!") || (inMode(FLAGS_UNICODE) && (comes("(?=") || comes("(?!"))));
+  const repeatable =
+    !comes("(?") || !(comes("(?<=") || comes("(?<!") || (inMode(FLAGS_UNICODE) && (comes("(?=") || comes("(?!"))));
   const atom = parseAtom();
   if (!comesOneOf("*+?{")) return atom;
-  const repetition: Repetition = { min: 0, max: NO_MAXIMUM, greedy: true, firstGroup, endGroup: denseLength(groupNames) };
+  const repetition: Repetition = {
+    min: 0,
+    max: NO_MAXIMUM,
+    greedy: true,
+    firstGroup,
+    endGroup: denseLength(groupNames),
+  };
   if (eat("+")) repetition.min = 1;
   else if (eat("?")) repetition.max = 1;
   else if (!eat("*") && !parseCounts(repetition)) {

@@ -52,7 +52,8 @@ function propertySet(key: value): value {
   const row = packedRow(key);
   let set = numbersOfRow(row);
   for (let i: i32 = 1; i < denseLength(set); i++) setElementAt(set, i, integerAt(set, i - 1) + integerAt(set, i));
-  for (let i: i32 = 1; i < denseLength(row) - 1; i++) set = combineSets(set, propertySet(elementAt(row, i)), SET_EITHER);
+  for (let i: i32 = 1; i < denseLength(row) - 1; i++)
+    set = combineSets(set, propertySet(elementAt(row, i)), SET_EITHER);
   unpackedRows[key] = set;
   return set;
 }

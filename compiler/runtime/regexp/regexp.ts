@@ -96,7 +96,16 @@ function thisPattern(self: value, getter: value): value {
 }
 
 /** The properties that stand for the flags, in the order of their bits. */
-const flagProperties: value = ["hasIndices", "global", "ignoreCase", "multiline", "dotAll", "unicode", "unicodeSets", "sticky"];
+const flagProperties: value = [
+  "hasIndices",
+  "global",
+  "ignoreCase",
+  "multiline",
+  "dotAll",
+  "unicode",
+  "unicodeSets",
+  "sticky",
+];
 
 function requireObjectReceiver(self: value, method: value): void {
   if (!isObject(self)) throwIncompatible(self, `RegExp.prototype.${method}`);
