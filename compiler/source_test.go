@@ -19,7 +19,7 @@ func TestRefusalsNameTheFeatureAndItsPlace(t *testing.T) {
 	const task = `import { go, pause } from "unwind:task"; `
 	// The ‸ is where the caret must be.
 	for source, want := range map[string]string{
-		`let a = ‸/x/;`:                           "RegExp",
+		`let a = ‸/(/;`:                           "Unterminated group",
 		`if (false) { ‸10n; }`:                    "BigInt",
 		`new ‸Date();`:                            "Date",
 		`‸with (a) {}`:                            "with",
@@ -40,7 +40,7 @@ func TestRefusalsNameTheFeatureAndItsPlace(t *testing.T) {
 		`class A { constructor() { ‸super(); } }`: "super()",
 		`console.log(‸“hi”);`:                     "curly quote “",
 		`console.log("hi‸”);`:                     "curly quote ”",
-		`const s = "😀é", t = ‸/x/;`:               "RegExp",
+		`const s = "😀é", t = ‸/(/;`:               "Unterminated group",
 		"\tlet a =\t‸);":                          "Expression expected",
 		task + `const g = ‸go;`:                   "as a value",
 		task + `async function f() { ‸pause(); }`: "async function",
@@ -137,8 +137,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestCaretLinesUp(t *testing.T) {
-	r := compileText("main.js", "\tf(\"日本\", /x/);")
-	want := "main.js:1:10: error: A regular expression (RegExp) is not supported.\n  \tf(\"日本\", /x/);\n  \t          ^~~\n"
+	r := compileText("main.js", "\tf(\"日本\", /(/);")
+	want := "main.js:1:10: error: Invalid regular expression: /(/: Unterminated group.\n  \tf(\"日本\", /(/);\n  \t          ^~~\n"
 	if got := r.Render(r.Diagnostics[0]); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

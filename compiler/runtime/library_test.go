@@ -81,7 +81,6 @@ func TestWhatTheLibraryCannotDoExactlyIsRefusedByName(t *testing.T) {
 		`(() => {}).constructor("return 1")`:                   "Function()",
 		`new globalThis["Da" + "te"]()`:                        "new Date()",
 		`console.dir({}, { getters: true })`:                   "the inspection option getters",
-		`"a"["mat" + "ch"]("a")`:                               "String.prototype.match",
 	} {
 		_, stderr, status := runOnVM(t, source)
 		if status != abi.ExitRefused || !strings.Contains(stderr, name) {

@@ -5,7 +5,6 @@ const CODE_POINTS = 0x11_0000;
 
 // A way to combine two sets has a bit for each case in which a character is in the result: 2 for
 // one that only the first set has, 4 for only the second, and 8 for both.
-const SET_UNION = 14;
 const SET_INTERSECTION = 8;
 const SET_DIFFERENCE = 2;
 const SET_EITHER = 6;
