@@ -15,7 +15,7 @@ func TestOnlyTheRuntimeCanRefuseOrReachALimit(t *testing.T) {
 	}{
 		{"imitated refusal", `console.error("unwind: Proxy is not supported (line 1)"); process.exit(65);`, StatusExited, "", ExitRefused},
 		{"imitated limit", `console.error("unwind: the program reached its memory limit"); process.exit(124);`, StatusExited, "", ExitLimit},
-		{"refusal after half a line", "process.stderr.write('so');\nglobalThis['In' + 'tl'];", StatusRefused, "Intl is not supported (line 2)", ExitRefused},
+		{"refusal after half a line", "process.stderr.write('so');\nIntl.Locale;", StatusRefused, "Intl is not supported (line 2)", ExitRefused},
 		{"limit", "const all = [];\nfor (;;) all.push({ all });", StatusLimit, "the program reached its memory limit (line 2)", ExitLimit},
 	} {
 		for _, target := range Targets() {

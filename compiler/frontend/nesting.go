@@ -113,7 +113,7 @@ func nestsIn(child, parent *ts.Node) bool {
 	switch parent.Kind {
 	case ts.KindPrefixUnaryExpression, ts.KindTypeOfExpression, ts.KindVoidExpression, ts.KindDeleteExpression,
 		ts.KindAwaitExpression, ts.KindYieldExpression, ts.KindNewExpression, ts.KindArrowFunction,
-		ts.KindConditionalExpression, ts.KindLabeledStatement, ts.KindWhileStatement, ts.KindDoStatement,
+		ts.KindConditionalExpression, ts.KindLabeledStatement, ts.KindWhileStatement, ts.KindDoStatement, ts.KindWithStatement,
 		ts.KindForStatement, ts.KindForInStatement, ts.KindForOfStatement, ts.KindTypeReference,
 		ts.KindTypeOperator, ts.KindFunctionType, ts.KindArrayType, ts.KindConditionalType, ts.KindModuleDeclaration:
 		return true

@@ -11,11 +11,11 @@ import (
 
 // unsupportedSyntax names the forms that are outside the language.
 var unsupportedSyntax = map[ts.Kind]string{
-	ts.KindBigIntLiteral:            "BigInt",
-	ts.KindExternalModuleReference:  "'import ... = require()'",
-	ts.KindJsxElement:               "JSX",
-	ts.KindJsxSelfClosingElement:    "JSX",
-	ts.KindJsxFragment:              "JSX",
+	ts.KindBigIntLiteral:           "BigInt",
+	ts.KindExternalModuleReference: "'import ... = require()'",
+	ts.KindJsxElement:              "JSX",
+	ts.KindJsxSelfClosingElement:   "JSX",
+	ts.KindJsxFragment:             "JSX",
 }
 
 func (r *resolver) unsupported(node *ts.Node, feature string) {
@@ -53,9 +53,14 @@ func (r *resolver) allowed(node *ts.Node) bool {
 var reservedWords = []string{"implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"}
 
 func (r *resolver) checkName(name *ts.Node) {
-	reserved := slices.Contains(reservedWords, name.Text()) && !r.file.isSloppy(name)
-	if reserved || name.Text() == "await" && (!r.file.Script || r.fn.kind == fnInitializer) {
-		r.refuse(name, "'%s' is a reserved word, and cannot be a name here.", name.Text())
+	generator, awaits := r.fn.generator, r.fn.async || r.fn.kind == fnInitializer
+	if owner := name.Parent; owner.Kind == ts.KindFunctionExpression { // its name is inside it
+		generator, awaits = owner.BodyData().AsteriskToken != nil, has(owner, ts.ModifierFlagsAsync)
+	}
+	word := name.Text()
+	reserved := slices.Contains(reservedWords, word) && !r.file.isSloppy(name)
+	if reserved || word == "yield" && generator || word == "await" && (awaits || !r.file.Script) {
+		r.refuse(name, "'%s' is a reserved word, and cannot be a name here.", word)
 	}
 }
 

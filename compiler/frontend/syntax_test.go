@@ -12,9 +12,9 @@ import (
 // judge reads sources as JSON, and prints for each what Node says is wrong with it, or nothing.
 const judge = `
 	const { stripTypeScriptTypes } = require("node:module");
-	const { SourceTextModule } = require("node:vm");
+	const { SourceTextModule, compileFunction } = require("node:vm");
 	const sources = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
-	console.log(JSON.stringify(sources.map(({ Text, JavaScript }) => {
+	console.log(JSON.stringify(sources.map(({ Text, JavaScript, Script }) => {
 		let code = Text;
 		try {
 			if (!JavaScript) code = stripTypeScriptTypes(Text);
@@ -23,7 +23,8 @@ const judge = `
 			if (!sources.some((other) => other.JavaScript && other.Text === Text)) return "";
 		}
 		try {
-			new SourceTextModule(code);
+			if (Script) compileFunction(code, ["exports", "require", "module", "__filename", "__dirname"]);
+			else new SourceTextModule(code);
 			return "";
 		} catch (error) {
 			return error.message;
@@ -42,6 +43,9 @@ func syntaxCases(t *testing.T) []Source {
 		program = strings.ReplaceAll(program, "⏎", "\n")
 		if kind == "js" || kind == "both" {
 			sources = append(sources, Source{Name: "main.js", Text: program, JavaScript: true})
+		}
+		if kind == "cjs" {
+			sources = append(sources, SourceNamed("main.cjs", program, 0))
 		}
 		if kind == "ts" || kind == "both" {
 			sources = append(sources, Source{Name: "main.ts", Text: program})

@@ -88,3 +88,36 @@ func TestWhatTheLibraryCannotDoExactlyIsRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestAModuleThatDiesSaysWhetherAScriptWouldHaveGoneOn(t *testing.T) {
+	for source, hinted := range map[string]bool{
+		`total = 1;`:                          true,
+		`for (i in [1]);`:                     true,
+		`require("node:util");`:               true,
+		`module.exports = 1;`:                 true,
+		`function f() { this.a = 1; } f();`:   true,
+		`Object.freeze({ a: 1 }).a = 2;`:      true,
+		`{ function f() {} } f();`:            true,
+		`total += 1;`:                         false,
+		`total;`:                              false,
+		`"use strict"; total = 1;`:            false,
+		`export {}; total = 1;`:               false,
+		`class A { static a = (total = 1); }`: false,
+		`Object.freeze([]).push(1);`:          false,
+		`const o = {}; o.a.b = 1;`:            false,
+	} {
+		_, stderr, status := runOnVM(t, source)
+		if status != 1 || strings.Contains(stderr, "\nHint: this file is a module.") != hinted {
+			t.Errorf("%s: want a hint %v, got status %d: %s", source, hinted, status, stderr)
+		}
+	}
+}
+
+func TestAnEndlessChainOfProxiesIsARangeError(t *testing.T) {
+	for _, use := range []string{`o.a;`, `o.a = 1;`, `"a" in o;`, `o instanceof Map;`, `for (const key in o);`} {
+		_, stderr, _ := runOnVM(t, `const o = {}; Object.setPrototypeOf(o, new Proxy(o, {}));`+use)
+		if !strings.Contains(stderr, "RangeError") {
+			t.Errorf("%s: want a RangeError, got %s", use, stderr)
+		}
+	}
+}

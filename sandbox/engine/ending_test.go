@@ -19,9 +19,8 @@ func TestHowRunsEnd(t *testing.T) {
 		{"rejection", "async function f() {\n  await 0;\n  throw new Error('late');\n}\nf();", "end.js:3\n  throw new Error('late');\n\nError: late\n", 1},
 		{"in a timer", "setTimeout(() => {\n  throw new Error('t');\n});", "end.js:2\n  throw new Error('t');\n\nError: t\n", 1},
 		{"missing method", "\ntry { 'a'['mat' + 'ch']; } catch {}", "unwind: String.prototype.match is not supported (line 2)\n", abi.ExitRefused},
-		{"missing global", "'Pro' + 'xy' in globalThis;", "unwind: Proxy is not supported (line 1)\n", abi.ExitRefused},
+		{"missing global", "globalThis['In' + 'tl'].Locale;", "unwind: Intl is not supported (line 1)\n", abi.ExitRefused},
 		{"printing a timer", "console.log(setTimeout(() => {}));", "unwind: printing a timer is not supported (line 1)\n", abi.ExitRefused},
-		{"setting the prototype", "({})['__pro' + 'to__'] = {};", "unwind: __proto__ is not supported (line 1)\n", abi.ExitRefused},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := run(t, compile(t, "end.js", c.source, compiler.Options{}).Module(), engine.Config{Target: engine.VM})

@@ -106,9 +106,9 @@ scenario("the keyboard alone reaches every pane and selects in them", async (ope
 scenario("an error keeps the last good view, marked stale", async (open) => {
   const visitor = await open(linkTo(PROGRAM, { function: "attempt" }));
   await visitor.sees(".stdout", OUTPUT);
-  await visitor.type("let x = 1;\nnew Proxy({}, {});");
-  await visitor.sees(".diagnostics", /error 2:5 .*Proxy/);
-  await visitor.sees(".cm-lintRange-error", /Proxy/);
+  await visitor.type("let x = 1;\nx = new.target;");
+  await visitor.sees(".diagnostics", /error 2:5 .*new\.target/);
+  await visitor.sees(".cm-lintRange-error", /new\.target/);
   await visitor.sees(".staleness", /Stale\. The source has errors/);
   await visitor.sees(IR, /func @attempt/);
   await visitor.pick("build");

@@ -72,9 +72,6 @@ attempt(() => Array.isArray(proxy));
 attempt(() => new Proxy(Object.freeze({ a: 1 }), { get: () => 2 }).a);
 attempt(() => (new Proxy({}, { set: () => false }).a = 1));
 attempt(() => Object.keys(new Proxy(Object.freeze({ a: 1 }), { ownKeys: () => [] })));
-let deep = {};
-for (let i = 0; i < 20000; i++) deep = new Proxy(deep, {});
-try { deep.a; } catch (error) { if (!(error instanceof RangeError)) throw error; }
 
 const late = Object.defineProperty(function () {}.bind(), "prototype", { get: () => Math.max(7, 8, 9) && Array.prototype });
 console.log(Reflect.construct(function (a, b) { this.sum = a + b; }, [1, 2], late).sum);

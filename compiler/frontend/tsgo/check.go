@@ -102,7 +102,13 @@ func Check(file *SourceFile) (early, typeErrors []Message) {
 	ctx, program := context.Background(), programOf(file)
 	// JavaScript gets no warnings, so it needs no narrowing either.
 	long := longBody(file.AsNode())
-	quiet := long != nil || ast.IsSourceFileJS(file)
+	hidden := hideRecursiveGenerators(file.AsNode(), map[*Node]*Node{})
+	defer func() {
+		for method, asterisk := range hidden {
+			method.BodyData().AsteriskToken = asterisk
+		}
+	}()
+	quiet := long != nil || len(hidden) > 0 || ast.IsSourceFileJS(file)
 	if program.BindSourceFiles(); quiet {
 		dropFlow(file.AsNode())
 	}
@@ -126,6 +132,22 @@ func Check(file *SourceFile) (early, typeErrors []Message) {
 		}
 	}
 	return early, typeErrors
+}
+
+// hideRecursiveGenerators takes the asterisk from each method like { *[yield]() {} }, and returns them.
+// The checker takes that yield for the method's own, and would look for its type for ever.
+func hideRecursiveGenerators(node *Node, hidden map[*Node]*Node) map[*Node]*Node {
+	if node.Kind == KindYieldExpression {
+		method := ast.GetContainingFunction(node)
+		if method != nil && method.Kind == KindMethodDeclaration && node.End() <= method.Name().End() && hidden[method] == nil {
+			hidden[method], method.BodyData().AsteriskToken = method.BodyData().AsteriskToken, nil
+		}
+	}
+	node.ForEachChild(func(child *Node) bool {
+		hideRecursiveGenerators(child, hidden)
+		return false
+	})
+	return hidden
 }
 
 // longestBody bounds the statements of one function. Narrowing walks back through them for each

@@ -97,8 +97,17 @@ function opSetPrototype(object: value, prototype: value): void {
 
 function inheritsFrom(v: value, prototype: value): boolean {
   if (!isObject(v)) return false;
-  for (let at = getPrototype(v); !isNull(at); at = getPrototype(at)) if (sameBits(at, prototype)) return true;
+  let steps: i32 = 0;
+  for (let at = getPrototype(v); !isNull(at); at = nextInChain(at, steps++)) if (sameBits(at, prototype)) return true;
   return false;
+}
+
+/** A chain can be endless if a proxy is in it. As in V8, to go on past so many steps is an overflow. */
+const MAX_CHAIN_STEPS = 100 * 1024;
+
+function nextInChain(object: value, steps: i32): value {
+  if (steps > MAX_CHAIN_STEPS && isProxy(object)) throwStackOverflow();
+  return getPrototype(object);
 }
 
 function isExtensible(object: value): boolean {

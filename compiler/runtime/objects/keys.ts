@@ -241,7 +241,8 @@ function opKeysOpen(v: value): value {
   const object = isNullish(v) ? opObject(0) : toObject(v);
   const keys = forInKeys(object);
   let pastProxy = isProxy(object);
-  for (let holder = getPrototype(object); !isNull(holder) && !isNullish(v); holder = getPrototype(holder)) {
+  let steps: i32 = 0;
+  for (let holder = getPrototype(object); !isNull(holder) && !isNullish(v); holder = nextInChain(holder, steps++)) {
     if (!hasEnumerableKeys(holder)) continue;
     const inherited = forInKeys(holder);
     for (let i: i32 = 0; i < denseLength(inherited); i++) {
