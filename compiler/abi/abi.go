@@ -50,6 +50,7 @@ const (
 	ExnOrigin  = 0x1_0010 // value: what was thrown at ExnLine; not a root, so only compare it
 
 	OpenIterations = 0x1_0018 // value: on Wasm, the innermost iteration that an exception must close
+	LastAwait      = 0x1_0020 // i64: the call record of the async function that last awaited, with that line
 
 	EngineArea  = 0x1_1000 // each engine's own, up to Args
 	Args        = 0x40_0000
@@ -103,6 +104,19 @@ const (
 	InfoTextStart = 16 // where the function's text is in DescStripped
 	InfoTextEnd   = 20
 	InfoSize      = 24
+)
+
+// A call record is the last word that a function of the program has on the shadow stack, and a
+// stack trace is a list of them. It holds CallMark in its top 16 bits, then the line at which the
+// caller waits, and in its low half the address of the function's site. The mark makes it a NaN that
+// no value is, and that the collector passes over.
+const CallMark = 0x7FF9
+
+// Offsets in a site, which says how a stack trace names a function. Each field is an i32.
+const (
+	SiteName = 0 // a text, or 0 for the ramp of an async function, as its state machine stands for it
+	SiteInfo = 4 // the function's info, or 0 if it is only called directly
+	SiteSize = 8
 )
 
 // The flags of a function info.

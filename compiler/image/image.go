@@ -1,5 +1,5 @@
 // Package image lays out a module's data in the address map that all engines share: its
-// descriptor, globals, string constants, texts, function infos and inline caches.
+// descriptor, globals, string constants, texts, function infos, sites and inline caches.
 //
 // The layout does not depend on the order of blocks, so it is the same under every exception
 // strategy, and one snapshot of the runtime serves all three.
@@ -49,6 +49,9 @@ type Image struct {
 	infos   map[*ir.Func]uint32
 	codes   map[*ir.Func]int
 	caches  map[*ir.Instr]uint32
+
+	sites, resumedSites map[*ir.Func]uint32
+	ramps               map[*ir.Func]*ir.Func // of each state machine
 }
 
 // LimitError says that a module is too large for the address map or for an engine.
@@ -63,6 +66,7 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 		Base: abi.ProgramData, FirstCode: firstCode,
 		globals: map[*ir.Field]uint32{}, strings: map[string]uint32{}, texts: map[string]uint32{},
 		infos: map[*ir.Func]uint32{}, codes: map[*ir.Func]int{}, caches: map[*ir.Instr]uint32{},
+		sites: map[*ir.Func]uint32{}, resumedSites: map[*ir.Func]uint32{}, ramps: map[*ir.Func]*ir.Func{},
 	}
 	limit := uint32(abi.ProgramData + maxProgramData)
 	if m.Runtime {
@@ -73,10 +77,12 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 		return nil, fmt.Errorf("the module has no top level: a function @%s that is not direct", ir.MainName)
 	}
 	cached := im.collect(m)
+	names := im.nameSites(m)
 	im.Data = make([]byte, abi.DescSize)
 	im.placeRoots(m)
 	im.placeTexts(m)
 	im.placeInfos()
+	im.placeSites(m, names)
 	im.align(abi.CacheSize)
 	for n, instr := range cached {
 		im.caches[instr] = im.here() + uint32(n*abi.CacheSize)
@@ -122,6 +128,9 @@ func (im *Image) collect(m *ir.Module) []*ir.Instr {
 			}
 			if instr.Op.Is(ir.Cached) {
 				cached = append(cached, instr)
+			}
+			if instr.Op == ir.OpFrameNew && !f.Is(ir.Resume) {
+				im.ramps[instr.Func] = f
 			}
 		}
 		slices.SortStableFunc(cached[first:], func(a, b *ir.Instr) int { return cmp.Compare(a.ID, b.ID) })

@@ -170,7 +170,7 @@ func (fe *funcEmitter) prologue() {
 	fe.prepareRoots()
 
 	fe.stack = params[0]
-	if size := image.Weight(f, f.Roots)<<image.DepthShift + uint64(8*f.Roots); size > 0 {
+	if size := image.Weight(f, f.Roots)<<image.DepthShift + uint64(8*image.FrameWords(f)); size > 0 {
 		fe.stack = fe.kept(fe.b.NewAdd(params[0], i64(int64(size))), "depth-added")
 	}
 	if f.ChecksDepth() {
@@ -181,6 +181,7 @@ func (fe *funcEmitter) prologue() {
 	}
 	fe.saveStack()
 	fe.findFrame()
+	fe.recordCall()
 
 	for n, param := range f.Params {
 		if f.Is(ir.Direct) {

@@ -120,6 +120,7 @@ func (fe *funcEmitter) control(instr *ir.Instr) bool {
 			fe.b.NewRet(word(abi.Undefined))
 		}
 	case ir.OpSuspend:
+		fe.recordAwait(instr)
 		fe.store(i32(int64(instr.Index)), fe.field(instr.Args[0], abi.FrameState, types.I32), heapArea)
 		fe.b.NewRet(fe.value(instr.Args[1]))
 	case ir.OpUnreachable:

@@ -41,7 +41,7 @@ type respeller struct {
 func addressNames(im *image.Image) map[uint32]string {
 	names := map[uint32]string{
 		abi.ExnPending: "exn.pending", abi.ExnLine: "exn.line", abi.ExnValue: "exn.value", abi.ExnOrigin: "exn.origin",
-		abi.OpenIterations: "open.iterations", abi.ProgramData: "program.data",
+		abi.OpenIterations: "open.iterations", abi.LastAwait: "last.await", abi.ProgramData: "program.data",
 		armedAddress: "armed.buffer", exceptionAddress: "exception.object", codeTable: "code.table",
 	}
 	const longest = 24
@@ -141,8 +141,12 @@ func meaningOf(bits uint64, instruction string) string {
 		return fmt.Sprint("is the depth past ", abi.MaxDepth, "?")
 	case bits == withoutLine:
 		return "without the caller's line"
+	case bits == ^withoutLine && strings.HasPrefix(instruction, "%stack-caller"):
+		return "the caller's line"
+	case bits>>image.DepthShift == abi.CallMark:
+		return "for stack traces"
 	case strings.HasPrefix(instruction, "%depth-added"):
-		return fmt.Sprintf("depth + %d, and %d bytes of roots", bits>>image.DepthShift, uint32(bits))
+		return fmt.Sprintf("depth + %d, and %d bytes of shadow stack", bits>>image.DepthShift, uint32(bits))
 	case strings.HasPrefix(instruction, "%line-"):
 		return fmt.Sprint("line ", bits>>image.LineShift)
 	case boxedConstants[bits] != "":
@@ -156,7 +160,7 @@ func meaningOf(bits uint64, instruction string) string {
 
 // Bookkeeping is what the emitter adds to keep the depth, the source line and the shadow stack. Its
 // values have a hyphen in their names, which nothing from the source can have.
-var bookkeeping = regexp.MustCompile(`^\s+(?:%(?:depth|line|roots?|stack)-[\w.]+ = |store .*, ptr %(?:roots?|stack)-)`)
+var bookkeeping = regexp.MustCompile(`^\s+(?:%(?:depth|line|roots?|stack)-[\w.]+ = |store .*, ptr (?:%(?:roots?|stack)-|@last\.await))`)
 
 // IsBookkeeping reports whether a line of readable LLVM IR is only that.
 func IsBookkeeping(line string) bool { return bookkeeping.MatchString(line) }

@@ -8,6 +8,8 @@ import (
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
+	"unwind/compiler/abi"
+	"unwind/compiler/image"
 	"unwind/compiler/ir"
 )
 
@@ -25,14 +27,18 @@ type wordSet = uint32
 
 func (fe *funcEmitter) prepareRoots() {
 	// A local variable would not survive a longjmp.
-	if !fe.Optimized || fe.source.Runtime || fe.f.Roots == 0 || fe.f.Roots > 32 || fe.jumps.outer != nil {
+	words := image.FrameWords(fe.f)
+	if !fe.Optimized || fe.source.Runtime || words == 0 || words > 32 || fe.jumps.outer != nil {
 		return
 	}
 	late := &fe.roots
-	for range fe.f.Roots {
+	for range words {
 		late.words = append(late.words, fe.kept(fe.b.NewAlloca(types.I64), "root-late"))
 	}
 	late.atStart = make([]wordSet, fe.f.NumBlocks)
+	if image.IsRecorded(fe.f) {
+		late.atStart[fe.f.Entry().Num] = 1 << fe.f.Roots
+	}
 	order := fe.f.ReversePostorder()
 	for changed := true; changed; {
 		changed = false
@@ -67,6 +73,23 @@ func (fe *funcEmitter) setRoot(index int, v value.Value) {
 	}
 }
 
+// recordCall puts the call record after the roots, where a stack trace finds it.
+func (fe *funcEmitter) recordCall() {
+	if !image.IsRecorded(fe.f) {
+		return
+	}
+	line := fe.kept(fe.b.NewAnd(fe.fn.Params[0], word(^withoutLine)), "stack-caller")
+	record := fe.kept(fe.b.NewOr(line, word(fe.image.CallRecord(fe.f, false))), "stack-record")
+	fe.setRoot(fe.f.Roots, record)
+}
+
+// recordAwait tells the runtime where an async function waits, for the stack traces of what it awaits.
+func (fe *funcEmitter) recordAwait(suspend *ir.Instr) {
+	if record := fe.image.AwaitRecord(fe.f, suspend.Pos); record != 0 {
+		fe.store(word(record), fe.fixed(abi.LastAwait, types.I64), anyArea)
+	}
+}
+
 // writeRoots brings the shadow stack up to date, before a call that can collect.
 func (fe *funcEmitter) writeRoots() {
 	if fe.roots.words == nil {
@@ -81,7 +104,7 @@ func (fe *funcEmitter) writeRoots() {
 // findFrame computes the frame's address once. At -O2 that is left to opt, which can put it off
 // until a slow path needs it.
 func (fe *funcEmitter) findFrame() {
-	if fe.f.Roots > 0 && !fe.Optimized {
+	if image.FrameWords(fe.f) > 0 && !fe.Optimized {
 		fe.frame = fe.frameFrom(fe.fn.Params[0], 0)
 	}
 }
@@ -103,7 +126,7 @@ func (fe *funcEmitter) root(index int) value.Value {
 	// The frame starts where the caller's ends. After a longjmp, only the function's own word is at hand.
 	frame, name := fe.frame, fmt.Sprint("root-", index)
 	if fe.jumps.afterAJump[fe.current] {
-		frame = fe.frameFrom(fe.stackWord(), 8*fe.f.Roots)
+		frame = fe.frameFrom(fe.stackWord(), 8*image.FrameWords(fe.f))
 	} else if frame == nil {
 		frame = fe.frameFrom(fe.fn.Params[0], 0)
 	}

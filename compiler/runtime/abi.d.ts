@@ -17,6 +17,8 @@ declare const EXN_VALUE: i32;
 declare const EXN_ORIGIN: i32;
 /** value: on Wasm, the innermost iteration that an exception must close */
 declare const OPEN_ITERATIONS: i32;
+/** i64: the call record of the async function that last awaited, with that line */
+declare const LAST_AWAIT: i32;
 declare const ARGS: i32;
 declare const MAX_ARGS: i32;
 /** grows up, to RuntimeData */
@@ -26,6 +28,7 @@ declare const RUNTIME_DATA: i32;
 /** the cells that the runtime makes before its snapshot */
 declare const STATIC_HEAP: i32;
 declare const PROGRAM_DATA: i32;
+declare const MAX_DEPTH: i32;
 /** value globals and string slots: 8-byte words that the collector marks */
 declare const DESC_ROOTS_START: i32;
 declare const DESC_ROOTS_END: i32;
@@ -65,6 +68,11 @@ declare const INFO_NAME: i32;
 /** where the function's text is in DescStripped */
 declare const INFO_TEXT_START: i32;
 declare const INFO_TEXT_END: i32;
+declare const CALL_MARK: i32;
+/** a text, or 0 for the ramp of an async function, as its state machine stands for it */
+declare const SITE_NAME: i32;
+/** the function's info, or 0 if it is only called directly */
+declare const SITE_INFO: i32;
 /** `new` may call it */
 declare const FUNC_CONSTRUCTOR: i32;
 /** it makes its own `this`, and only `new` may call it */

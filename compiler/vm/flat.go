@@ -55,6 +55,7 @@ func (t *translator) flatInstruction(instr *ir.Instr, next *ir.Block) {
 	case ir.OpPropagate:
 		t.emit(opReturn, 0, 0, constant(0))
 	case ir.OpSuspend:
+		t.recordAwait(instr)
 		t.emit(opStore32, t.inRegister(constant(uint64(instr.Index))), t.x(instr, 0), constant(abi.FrameState))
 		t.checkDisarmed()
 		t.emit(opReturn, 0, 0, t.y(instr, 1))

@@ -203,7 +203,7 @@ func (t *translator) access(instr *ir.Instr) bool {
 func (t *translator) bookkeep(instr *ir.Instr) bool {
 	result := t.regs[instr.Num]
 	// The stack word is past this frame's roots, and the machine adds offsets in 64 bits.
-	root := constant(uint64(8 * (instr.Index - t.f.Roots)))
+	root := constant(uint64(8 * (instr.Index - image.FrameWords(t.f))))
 	switch instr.Op {
 	case ir.OpPhi, ir.OpThis, ir.OpCallee, ir.OpArgCount, ir.OpPreserveBegin:
 	case ir.OpPreserveEnd:

@@ -100,8 +100,16 @@ var suspendKinds = map[ir.Op]uint64{
 	ir.OpYield: abi.SuspendYield, ir.OpYieldResult: abi.SuspendDelegate, ir.OpAwait: abi.SuspendAwait,
 }
 
+// recordAwait tells the runtime where an async function waits, for the stack traces of what it awaits.
+func (t *translator) recordAwait(instr *ir.Instr) {
+	if record := t.image.AwaitRecord(t.f, instr.Pos); record != 0 {
+		t.emit(opStore64, t.inRegister(constant(record)), zeroReg, constant(abi.LastAwait))
+	}
+}
+
 // suspend yields or awaits. The continuations are those for a throw and, if any, a return.
 func (t *translator) suspend(instr *ir.Instr, continuations []label) {
+	t.recordAwait(instr)
 	point := t.save(suspendKinds[instr.Op])
 	t.emit(opReturn, 0, 0, t.y(instr, 0))
 	t.restore(point)
@@ -140,7 +148,7 @@ func (t *translator) resumeEntry() int32 {
 	entry, state := t.newLabel(), t.newReg(ir.Void)
 	t.place(entry)
 	t.takeState(state, frameArg)
-	t.enter()
+	t.enter(true)
 	t.noteEntry(true)
 	t.emit(opUShr32, state, state, constant(2))
 	for n, point := range t.coroutine.points {

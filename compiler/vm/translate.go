@@ -105,7 +105,7 @@ func (t *translator) function() {
 	t.allocate()
 	t.leave = t.newLabel()
 	t.handler = t.leave
-	t.enter()
+	t.enter(false)
 	t.noteEntry(false)
 	t.readArguments()
 	for _, param := range t.f.Params {
@@ -182,20 +182,27 @@ func (t *translator) isAlias(instr *ir.Instr) bool {
 	return same && !t.findsRoots && !t.traced && !instr.Args[0].IsConstant()
 }
 
-// enter moves the stack word past this frame and checks the depth.
-func (t *translator) enter() {
+// enter moves the stack word past this frame, checks the depth and records the call.
+func (t *translator) enter(resumed bool) {
+	size := constant(uint64(8 * image.FrameWords(t.f)))
 	if t.f.ChecksDepth() {
 		tooDeep := t.newLabel()
-		t.emit(opEnter, int32(tooDeep), 0, constant(uint64(8*t.f.Roots)))
+		t.emit(opEnter, int32(tooDeep), 0, size)
 		t.outOfLine(tooDeep, func() {
 			t.emit(opTooDeep, 0, 0, constant(0))
 			// The frame's roots are not written yet, so the collector must not see them.
-			t.emit(opSub64, wordReg, wordReg, constant(uint64(8*t.f.Roots)))
+			t.emit(opSub64, wordReg, wordReg, size)
 			t.emit(opCall, t.discard, t.runtimeFunc(image.StackOverflow, 0), constant(0))
 			t.jump(t.leave)
 		})
-	} else if t.f.Roots > 0 {
-		t.emit(opAdd64, wordReg, wordReg, constant(uint64(8*t.f.Roots)))
+	} else if size.imm > 0 {
+		t.emit(opAdd64, wordReg, wordReg, size)
+	}
+	if image.IsRecorded(t.f) {
+		const lastWord = 1<<64 - 8
+		t.emit(opAnd, t.discard, wordReg, constant(image.MaxLine<<image.LineShift))
+		t.emit(opOr, t.discard, t.discard, constant(t.image.CallRecord(t.f, resumed)))
+		t.emit(opStore64, t.discard, wordReg, constant(lastWord))
 	}
 	if !t.module.Runtime {
 		t.emit(opAnd, wordReg, wordReg, constant(^uint64(image.MaxLine<<image.LineShift)))

@@ -36,7 +36,11 @@ function runAsyncFunction(frame: value, promise: value, known: value, argument: 
       return;
     }
     try {
-      awaitValue(v, isHole(known) ? newJob(JOB_ASYNC_FUNCTION, frame, promise, hole) : known);
+      const job = isHole(known) ? newJob(JOB_ASYNC_FUNCTION, frame, promise, hole) : known;
+      // The runtime's own async functions leave no record, and must not get an earlier one.
+      storeI64(job, JOB_THIRD, loadI64(LAST_AWAIT, 0));
+      storeI64(LAST_AWAIT, 0, 0);
+      awaitValue(v, job);
       return;
     } catch (error) {
       v = error;

@@ -15,7 +15,7 @@ const JOB_THIRD = RECORD_DATA + 32;
 const JOB_REACTION = 0;
 /** The promise, the thenable and its `then`. */
 const JOB_THENABLE = 1;
-/** The frame and the promise. */
+/** The frame, the promise and the call record of its `await`. */
 const JOB_ASYNC_FUNCTION = 2;
 /** The generator. */
 const JOB_ASYNC_GENERATOR = 3;
@@ -28,6 +28,8 @@ const JOB_MODULE_END = 6;
 
 let firstJob: value = hole;
 let lastJob: value = hole;
+/** The promise of the async function that the running job has resumed. A stack trace goes on from it. */
+let resumedPromise: value = hole;
 /** Functions and their arrays of arguments, in turn, from `process.nextTick`. */
 let ticks: value = hole;
 /** The ticks that are being run, and the index of the first that has not begun. */
@@ -65,7 +67,9 @@ function runNextJob(): void {
   storeValue(job, JOB_NEXT, hole);
   storeValue(job, JOB_ARGUMENT, hole);
   if (type === JOB_ASYNC_FUNCTION) {
-    runAsyncFunction(first, loadValue(job, JOB_SECOND), job, argument, mode);
+    resumedPromise = loadValue(job, JOB_SECOND);
+    runAsyncFunction(first, resumedPromise, job, argument, mode);
+    resumedPromise = hole;
   } else if (type === JOB_REACTION) {
     runReaction(mode === RESUME_NEXT ? first : loadValue(job, JOB_SECOND), loadValue(job, JOB_THIRD), argument, mode);
   } else if (type === JOB_THENABLE) {

@@ -121,7 +121,7 @@ const consoleObject: value = {
   timeLog: (label: value = "default", ...rest: value[]) => reportTimer(`${label}`, "timeLog", rest),
   trace(...list: value[]): void {
     const trace: value = { name: "Trace", message: formatArguments(list) };
-    captureStack(trace);
+    captureStack(trace, undefined);
     consoleObject.error(trace.stack);
   },
   assert(condition: value = undefined, ...rest: value[]): void {

@@ -2,7 +2,8 @@
 
 /** Makes the instance of an error class, with its message and cause. */
 function constructError(newTarget: value, fallback: value, message: value, options: value): value {
-  const error = newError(prototypeFor(newTarget, fallback), isUndefined(message) ? undefined : toStringValue(message));
+  const prototype = prototypeFor(newTarget, fallback);
+  const error = newErrorBelow(newTarget, prototype, isUndefined(message) ? undefined : toStringValue(message));
   if (isObject(options) && "cause" in options) defineOwn(error, "cause", options.cause, HIDDEN);
   return error;
 }
@@ -52,9 +53,9 @@ defineErrorClass(function (thrown: value, suppressed: value, message: value): va
 }, suppressedErrorPrototype);
 
 defineMethods(errorConstructor, {
-  captureStackTrace(object: value, _above: value): value {
+  captureStackTrace(object: value, hidden: value): value {
     if (!isObject(object)) throwTypeError(`Invalid argument ${describe(object)}`);
-    captureStack(object);
+    captureStack(object, hidden);
   },
   isError: (v: value) => hasKind(v, KIND_ERROR),
 });

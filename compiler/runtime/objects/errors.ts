@@ -1,16 +1,23 @@
 // Error objects, and the wording of the errors that the engine makes.
 
-/** An error has one internal slot, the line where it was made, and room for four properties. */
-const ERROR_SIZE = OBJECT_SLOTS + 40;
+/** An error has two internal slots, the line where it was made and its calls, and room for four properties. */
+const ERROR_SIZE = OBJECT_SLOTS + 48;
 
 /** Runs no JavaScript, so it also serves when the stack is full. `message` may be `undefined`. */
 function newError(prototype: value, message: value): value {
+  return newErrorBelow(undefined, prototype, message);
+}
+
+/** An error whose stack trace starts at the caller of a function, as it does for a subclass's constructor. */
+function newErrorBelow(hidden: value, prototype: value, message: value): value {
+  const calls = captureCalls(hidden);
   const error = objectWithShape(
-    rootShape(prototype, KIND_ERROR, OBJECT_SLOTS + 8, ERROR_SIZE, 0),
+    rootShape(prototype, KIND_ERROR, OBJECT_SLOTS + 16, ERROR_SIZE, 0),
     KIND_ERROR,
     ERROR_SIZE,
   );
   setSlot(error, 0, currentLine());
+  setSlot(error, 1, calls);
   addProperty(error, "stack", stackAccessor, ACCESSOR | CONFIGURABLE);
   if (!isUndefined(message)) addProperty(error, "message", message, HIDDEN);
   return error;
