@@ -64,7 +64,9 @@ func (p *Pipeline) lastPassOf(m *ir.Module) Pass {
 func extension(filename string) string { return strings.ToLower(path.Ext(filename)) }
 
 func (r *Result) source(maxNesting int) frontend.Source {
-	return frontend.SourceNamed(path.Base(r.Filename), r.Text, maxNesting)
+	source := frontend.SourceNamed(path.Base(r.Filename), r.Text, maxNesting)
+	source.Shell = r.Options.Shell
+	return source
 }
 
 func (r *Result) report(severity string, pos ir.Pos, message string) *Diagnostic {

@@ -19,6 +19,9 @@ type Options struct {
 	Skip    string `json:"skip,omitempty"`                         // optional passes with commas between them, or None
 	WasmEH  string `json:"wasmEH,omitempty" enum:"wrapped,direct"` // it matters only under the strategy table
 
+	// Shell adds the globals print and alert. IR text has no such option, as it has the instruction.
+	Shell bool `json:"shell,omitempty"`
+
 	// OptGiven says that an Opt of 0 is a choice, and so takes the place of an IR header's.
 	OptGiven bool `json:"optGiven,omitempty"`
 }

@@ -72,6 +72,9 @@ func printFault(w io.Writer, fault *diagnose.Fault) {
 	if options.WasmEH != "" {
 		flags += " --wasm-eh " + options.WasmEH
 	}
+	if options.Shell {
+		flags += " --shell"
+	}
 	if options.Skip != "" {
 		flags += " --skip " + options.Skip
 	}

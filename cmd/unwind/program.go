@@ -61,6 +61,7 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	flags.IntVarP(&options.Opt, "opt", "O", 0, "LLVM's optimisation level: -O0 (default) or -O2")
 	flags.StringVar(&options.Skip, "skip", "", "leave out these optional `passes`: "+strings.Join(optionalPasses(), ","))
 	flags.StringVar(&options.Inject, "inject", "", "put this `fault` from the gallery into its pass")
+	flags.BoolVar(&options.Shell, "shell", false, "add the globals print and alert, which Node lacks")
 	flags.StringVar(&filename, "filename", "", "the `name` to compile FILE under, whose extension chooses the language")
 	flags.BoolVar(&workers.Unconfined, "unconfined", false, "run native programs with your own rights")
 	addLimitFlags(flags, &workers.Limits)
@@ -106,6 +107,9 @@ func overridden(saved, flags compiler.Options, given func(flag string) bool) com
 	saved.WasmEH = cmp.Or(flags.WasmEH, saved.WasmEH)
 	if given("opt") {
 		saved.Opt, saved.OptGiven = flags.Opt, true
+	}
+	if given("shell") {
+		saved.Shell = flags.Shell
 	}
 	if given("inject") {
 		saved.Inject = cmp.Or(flags.Inject, compiler.None)

@@ -32,6 +32,7 @@ type Source struct {
 	JavaScript bool
 	MaxNesting int  // 0 means the constant of that name
 	Script     bool // it is a CommonJS script, and not a module
+	Shell      bool // print and alert are globals
 }
 
 // SourceNamed returns a source in the language that the extension of its name says.
@@ -74,6 +75,7 @@ func build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	}
 	u := newUnit(source.Name)
 	u.missing, u.module.Source = missing, source.Text
+	u.shell = source.Shell
 	u.resolve([]*sourceFile{file})
 	early, typeErrors := ts.Check(file.tree)
 	early, typeErrors = splitEarlyErrors(file, file.withoutStrictErrors(early), typeErrors)
@@ -92,6 +94,9 @@ func build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	if !source.JavaScript {
 		u.module.Stripped = stripTypes(file)
 	}
+	if source.Shell {
+		typeErrors = slices.DeleteFunc(typeErrors, missesShellName)
+	}
 	warnings := make([]Diagnostic, len(typeErrors))
 	for n, message := range typeErrors {
 		warnings[n] = file.diagnostic(message)
@@ -100,6 +105,11 @@ func build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 		}
 	}
 	return u.module, append(inOrder(u.warnings), inOrder(warnings)...)
+}
+
+// missesShellName reports whether the type checker says that it does not know print or alert.
+func missesShellName(message ts.Message) bool {
+	return strings.HasPrefix(message.Text, "Cannot find name 'print'") || strings.HasPrefix(message.Text, "Cannot find name 'alert'")
 }
 
 // TypeAt returns the name at a line and column, as "name: type", and its range.
@@ -134,6 +144,7 @@ type unit struct {
 	errors   []Diagnostic
 	warnings []Diagnostic
 	missing  map[string]bool
+	shell    bool
 	dialect  *dialect // nil for a program
 
 	// What the resolver found.

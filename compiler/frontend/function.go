@@ -128,6 +128,9 @@ func (l *lowerer) topLevel() {
 	if l.fn.async {
 		l.Emit(ir.OpCoroStart, ir.Undefined())
 	}
+	if l.shell {
+		l.Emit(ir.OpShell)
+	}
 	l.enter(l.fn.body, true, func() {
 		if l.file.Script {
 			l.startScript()

@@ -9,14 +9,23 @@ import (
 	"unwind/compiler/ir"
 )
 
-// moduleExports lists all that a program can import. Each is an instruction, not a function.
+// nodeModules are those of Node's that the runtime has, in its folder node. Each also has a name
+// with "node:" before it.
+var nodeModules = []string{"assert", "assert/strict", "console", "process", "timers", "timers/promises", "util"}
+
+func isNodeModule(specifier string) bool {
+	return slices.Contains(nodeModules, strings.TrimPrefix(specifier, "node:"))
+}
+
+// moduleExports lists what a program can import from Unwind's own modules. Each is an instruction, not a function.
 var moduleExports = map[string][]string{
 	"unwind:gc":   {"gc", "preserve"},
 	"unwind:task": {"go", "pause", "sleep"},
 }
 
 func (r *resolver) unsupportedImport(specifier *ts.Node) {
-	r.refuse(specifier, "Importing %s is not supported. A program can import only \"unwind:gc\" and \"unwind:task\".", r.file.textOf(specifier))
+	r.refuse(specifier, "Importing %s is not supported. A program can import only unwind:gc, unwind:task and node:%s.",
+		r.file.textOf(specifier), strings.Join(nodeModules, ", node:"))
 }
 
 func (r *resolver) declareImports(node *ts.Node) {
@@ -24,6 +33,10 @@ func (r *resolver) declareImports(node *ts.Node) {
 		return
 	}
 	specifier, clause := node.ModuleSpecifier(), node.ImportClause()
+	if isStringLiteral(specifier) && isNodeModule(specifier.Text()) {
+		r.declareNodeImports(specifier.Text(), clause)
+		return
+	}
 	if !isStringLiteral(specifier) || moduleExports[specifier.Text()] == nil {
 		r.unsupportedImport(specifier)
 		return
@@ -51,6 +64,29 @@ func (r *resolver) declareImports(node *ts.Node) {
 			r.declare(element.Name(), bindImport, element).imported = name
 		}
 	}
+}
+
+// declareNodeImports declares constants that get their values before the program's first statement.
+func (r *resolver) declareNodeImports(module string, clause *ts.Node) {
+	for _, name := range importedNames(clause) {
+		if name == nil || name.Parent.Kind == ts.KindImportSpecifier && name.Parent.IsTypeOnly() {
+			continue
+		}
+		b := r.declare(name, bindNodeImport, name.Parent)
+		b.module = module
+		if name.Parent == clause {
+			b.imported = "default"
+		} else if name.Parent.Kind == ts.KindImportSpecifier {
+			b.imported = name.Parent.PropertyNameOrName().Text()
+		}
+	}
+}
+
+// nodeImport reads what such a constant stands for. It does so even for one that nothing uses, as Node
+// rejects a name that its module does not export.
+func (l *lowerer) nodeImport(b *binding) *ir.Instr {
+	defer l.at(b.node)()
+	return l.emitText(ir.OpImportName, b.imported, text(b.module))
 }
 
 // importedName returns the export that a callee names, as gc or as module.gc, or else nothing.

@@ -256,8 +256,6 @@ func (r *resolver) checkGlobal(node *ts.Node) {
 	case node.Kind == ts.KindPrivateIdentifier:
 		r.refuse(node, "The private name '%s' is not declared in an enclosing class.", name)
 	case r.dialect != nil:
-	case name == "Date" && called:
-		r.refuse(node, "Date is not supported, except for Date.now().")
 	case name == "eval" || name == "Function" && called || r.missing[name]:
 		r.warn(node, name)
 	}

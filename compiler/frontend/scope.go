@@ -15,6 +15,7 @@ const (
 	bindParam                       // also a catch clause's variable
 	bindFunction                    // a declaration, which is hoisted
 	bindImport
+	bindNodeImport
 	bindMember // an export of a namespace or a member of an enum: a property of the holder
 	bindHidden // the compiler's own, such as `this` or the key of a private field
 )
@@ -36,6 +37,7 @@ type binding struct {
 	holder   *binding // for a member
 	exports  *exports // for a namespace or an enum
 	imported string   // for an import: its name there, or the module's if it is the whole module
+	module   string   // for an import from Node, where imported is empty for the whole module
 	private  *private
 
 	// Where it lives. The type is settled by the declaration or by the first use.

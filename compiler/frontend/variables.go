@@ -75,6 +75,8 @@ func (l *lowerer) startVariables(s *scope) {
 			l.write(b, value)
 		case b.kind == bindImport && b.used:
 			l.write(b, l.importedValue(b))
+		case b.kind == bindNodeImport:
+			l.write(b, l.nodeImport(b))
 		case b.checked && !b.captured && l.loops > 0:
 			l.store(b, ir.Hole())
 		}
@@ -176,7 +178,7 @@ func (l *lowerer) declaredVariable(name *ts.Node) reference {
 			}
 			switch {
 			case b == b.scope.fn.self && l.file.isSloppy(name): // a function's own name stays as it is
-			case b.kind == bindConst || b.kind == bindImport:
+			case b.kind == bindConst || b.kind == bindImport || b.kind == bindNodeImport:
 				l.throwError(ir.OpTypeError, "Assignment to constant variable.")
 			default:
 				l.store(b, value)

@@ -53,6 +53,8 @@ const (
 	OpBuiltin
 	OpBuiltinFind
 	OpBuiltinSet
+	OpImportName
+	OpShell
 
 	// Control.
 

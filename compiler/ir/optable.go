@@ -92,6 +92,10 @@ var opGroups = []opGroup{
 			"Reads a property of the global object for `typeof`, which gives `undefined` if there is none."},
 		{OpBuiltinSet, "builtin.set", "value, value", calls, 0, "opBuiltinSet",
 			"Writes a property of the global object, or throws a ReferenceError if there is none."},
+		{OpImportName, "import.name", "value -> value", calls, ImmText, "opImportName",
+			"An export of the `node:` module that the operand names. With an empty text it gives the namespace."},
+		{OpShell, "shell", "", calls, 0, "opShell",
+			"Adds `print` and `alert` to the global object."},
 	}},
 	{"Control", []opRow{
 		{OpPhi, "phi", "any... -> any", Pure, 0, "",

@@ -79,8 +79,8 @@ func TestWhatTheLibraryCannotDoExactlyIsRefusedByName(t *testing.T) {
 		`console.hasOwnProperty("profile")`:                    "console.profile",
 		`import("./other.js")`:                                 "./other.js",
 		`(() => {}).constructor("return 1")`:                   "Function()",
-		`new globalThis["Da" + "te"]()`:                        "new Date()",
-		`console.dir({}, { getters: true })`:                   "the inspection option getters",
+		`new Date(0).toLocaleDateString("de")`:                 `toLocaleDateString with the locale "de"`,
+		`console.dir({}, { compact: true })`:                   "the inspection option compact",
 	} {
 		_, stderr, status := runOnVM(t, source)
 		if status != abi.ExitRefused || !strings.Contains(stderr, name) {

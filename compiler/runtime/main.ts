@@ -55,11 +55,13 @@ import "./async/async-generators.ts";
 import "./async/async-iteration.ts";
 import "./async/tasks.ts";
 import "./async/timers.ts";
+import "./async/finalization.ts";
 
 // lib: the rest of the standard library.
 import "./lib/program.ts";
 import "./lib/common.ts";
 import "./lib/error.ts";
+import "./lib/coded-errors.ts";
 import "./lib/stack.ts";
 import "./lib/float.ts";
 import "./lib/bignum.ts";
@@ -88,11 +90,17 @@ import "./lib/array.ts";
 import "./lib/array-change.ts";
 import "./lib/array-callback.ts";
 import "./lib/sort.ts";
+import "./lib/calendar.ts";
+import "./lib/date-print.ts";
+import "./lib/date-tokens.ts";
+import "./lib/date-parse.ts";
+import "./lib/date.ts";
 import "./lib/iterator.ts";
 import "./lib/disposable.ts";
 import "./lib/console-table.ts";
 import "./lib/inspect-text.ts";
 import "./lib/process.ts";
+import "./lib/process-events.ts";
 import "./lib/console.ts";
 import "./lib/inspect.ts";
 import "./lib/inspect-heading.ts";
@@ -112,6 +120,15 @@ import "./regexp/matcher.ts";
 import "./regexp/exec.ts";
 import "./regexp/regexp.ts";
 import "./regexp/methods.ts";
+
+// node: Node's modules, and the classes that it has from the web.
+import "./node/modules.ts";
+import "./node/classes.ts";
+import "./node/dom-exception.ts";
+import "./node/events.ts";
+import "./node/abort.ts";
+import "./node/timers.ts";
+import "./node/shell.ts";
 
 // run: the entry points that the engines call.
 import "./run/preview.ts";

@@ -86,6 +86,7 @@ func node(ctx context.Context, t testing.TB, args ...string) Result {
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, path, args...)
 	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Env = append(os.Environ(), "TZ=UTC", "LC_ALL=en_US.UTF-8") // Unwind has no others.
 	if err := command.Run(); command.ProcessState == nil {
 		t.Fatalf("node: %v", err)
 	}

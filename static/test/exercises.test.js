@@ -137,7 +137,7 @@ scenario("the gallery's exercises do what they promise", async (open, t) => {
     await at(visitor, "skipped-finally", 1);
     await visitor.page.getByRole("switch", { name: "The bug" }).click();
     await visitor.button("Next").click();
-    await visitor.sees(".guide", /2 of 3.*The bug is off/s);
+    await visitor.sees(".guide", /2 of 4.*The bug is off/s);
     await visitor.sees(".stdout", /release 2/);
   });
 });

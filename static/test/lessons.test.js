@@ -14,7 +14,7 @@ const TWINS = {
     program
       .replace(/^import .*/, "const go = (task, ...args) => task(...args), pause = () => undefined;")
       .replace("function worker", "async function worker")
-      .replace("  rest(name);", "  await rest(name);"),
+      .replace(/^ {2}(?=rest\(name\);|pause\(\);)/m, "  await "),
 };
 
 function outputOfNode(program) {

@@ -84,7 +84,7 @@ scenario("a lesson is written, exported, edited, stepped and passed with no serv
 
   await student.tab("Output");
   await student.type("for (;;);");
-  await student.sees(".pane-ir .cm-line", /for\./);
+  await student.sees(".pane-ir .cm-line", /loop\.step/);
   await student.type('console.log("alive");');
   await student.sees(".stdout", /^alive\n$/);
 

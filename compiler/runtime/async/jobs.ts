@@ -85,8 +85,16 @@ function runNextJob(): void {
   }
 }
 
+/** An exception from a job that the program takes as uncaught does not hold up the jobs after it. */
 function runMicrotasks(): void {
-  while (!isHole(firstJob)) runNextJob();
+  while (!isHole(firstJob)) {
+    try {
+      while (!isHole(firstJob)) runNextJob();
+    } catch (error) {
+      resumedPromise = hole;
+      offerUncaught(error, "uncaughtException");
+    }
+  }
   releaseKeptObjects();
 }
 
@@ -96,11 +104,17 @@ function enqueueTick(f: value, list: value): void {
   arrayPush(ticks, list);
 }
 
-/** Runs the ticks that are queued now. Those that they queue wait for the next call. */
+function hasTicks(): boolean {
+  return !isHole(ticks) || !isHole(runningTicks);
+}
+
+/** Runs the ticks that are queued now, or those that an exception has left. Later ones wait for the next call. */
 function runTicks(): void {
-  runningTicks = ticks;
-  ticks = hole;
-  nextTick = 0;
+  if (isHole(runningTicks)) {
+    runningTicks = ticks;
+    ticks = hole;
+    nextTick = 0;
+  }
   while (nextTick < denseLength(runningTicks)) {
     const at = nextTick;
     nextTick += 2;
@@ -109,25 +123,44 @@ function runTicks(): void {
   runningTicks = hole;
 }
 
-/** What Node does after each callback: ticks, then microtasks, until neither is left. */
+/** Set if an exception has cut a callback or its jobs short. Node then goes on to the next callback first. */
+let jobsAreOverdue: boolean = false;
+
+/** What Node does after each callback: ticks, then microtasks, until neither is left, and then rejections. */
 function drainJobs(): void {
-  do {
-    while (!isHole(ticks)) runTicks();
-    runMicrotasks();
-  } while (!isHole(ticks));
-  throwUnhandledRejection();
+  jobsAreOverdue = false;
+  try {
+    do {
+      do {
+        while (hasTicks()) runTicks();
+        runMicrotasks();
+      } while (hasTicks());
+    } while (reportRejections());
+  } catch (error) {
+    jobsAreOverdue = true;
+    offerUncaught(error, "uncaughtException");
+  }
+}
+
+/** Calls a function for the event loop, and reports whether it returned. */
+function tryCallback(callback: value, self: value, list: value): boolean {
+  try {
+    apply(callback, self, list);
+    return true;
+  } catch (error) {
+    jobsAreOverdue = true;
+    offerUncaught(error, "uncaughtException");
+    return false;
+  }
+}
+
+function runCallback(callback: value, self: value, list: value): void {
+  if (tryCallback(callback, self, list)) drainJobs();
 }
 
 /** Throws as Node's own functions do when their callback is no function. */
 function checkCallback(callback: value): void {
-  if (isCallable(callback)) return;
-  let received = describe(callback);
-  if (isObject(callback)) received = `an instance of ${nameOf(peekProperty(callback, "constructor"))}`;
-  else if (isString(callback)) received = `type string ('${callback}')`;
-  else if (!isNullish(callback)) received = `type ${opTypeof(callback)} (${received})`;
-  const error = newError(typeErrorPrototype, `The "callback" argument must be of type function. Received ${received}`);
-  error.code = "ERR_INVALID_ARG_TYPE";
-  throw error;
+  if (!isCallable(callback)) throwArgumentType("callback", "of type function", callback);
 }
 
 globalObject.queueMicrotask = function queueMicrotask(callback: value): void {
@@ -142,7 +175,12 @@ const FAILURE_ROUNDS = 4;
 function passOnFailure(job: value, error: value): void {
   if (isHole(loadValue(job, JOB_SECOND))) storeValue(job, JOB_SECOND, lineOfException(error));
   const rounds = loadF64(job, JOB_FIRST) - 1;
-  if (rounds === 0) throwFromLine(error, toI32(loadF64(job, JOB_SECOND)));
+  if (rounds === 0) {
+    // To Node, a module that throws is a promise that is rejected.
+    noteThrow(error, toI32(loadF64(job, JOB_SECOND)));
+    offerUncaught(error, "unhandledRejection");
+    return;
+  }
   storeF64(job, JOB_FIRST, rounds);
   enqueueJob(job, RESUME_THROW, error);
 }

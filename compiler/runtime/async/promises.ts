@@ -64,16 +64,21 @@ function rejectPromise(promise: value, reason: value): void {
   arrayPush(rejections, line);
 }
 
-/** Makes the first rejection that still has no handler an uncaught exception. */
-function throwUnhandledRejection(): void {
+/** Tells the program of each rejection that still has no handler, and reports whether there were any. */
+function reportRejections(): boolean {
   const list = rejections;
-  if (isHole(list)) return;
   rejections = hole;
-  for (let i: i32 = 0; i < denseLength(list); i += 2) {
+  let any = false;
+  for (let i: i32 = 0; !isHole(list) && i < denseLength(list); i += 2) {
     const promise = elementAt(list, i);
-    if (!hasFlag(promise, OBJECT_HANDLED))
-      throwFromLine(promiseResult(promise), toI32(asNumber(elementAt(list, i + 1))));
+    if (hasFlag(promise, OBJECT_HANDLED)) continue;
+    any = true;
+    const reason = promiseResult(promise);
+    if (emitProcessEvent("unhandledRejection", [reason, promise])) continue;
+    noteThrow(reason, toI32(asNumber(elementAt(list, i + 1))));
+    offerUncaught(isHeard("uncaughtException") ? rejectionAsError(reason) : reason, "unhandledRejection");
   }
+  return any;
 }
 
 function resolvePromise(promise: value, resolution: value): void {

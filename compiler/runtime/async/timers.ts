@@ -185,8 +185,9 @@ function ringAlarm(alarm: value): void {
   if (isObject(owner)) {
     const start = clock;
     unscheduleTimer(owner);
-    apply(slotOf(owner, TIMER_CALLBACK), owner, slotOf(owner, TIMER_ARGUMENTS));
+    const returned = tryCallback(slotOf(owner, TIMER_CALLBACK), owner, slotOf(owner, TIMER_ARGUMENTS));
     if (slotOf(owner, TIMER_REPEATS)) scheduleTimer(owner, start);
+    if (!returned) return;
   } else {
     liveTimers--;
     enqueueJob(owner, RESUME_NEXT, hole);
@@ -203,15 +204,32 @@ function runImmediates(): void {
     ringAlarm(elementAt(runningImmediates, nextImmediate - 1));
   }
   runningImmediates = hole;
+  if (jobsAreOverdue) drainJobs();
+}
+
+/** After an exception that the program took, Node sets an immediate, so that the jobs that are left get to run. */
+function keepLoopTurning(): void {
+  startTimer(immediatePrototype, functionPrototype, [], 0, false);
+}
+
+function runDueTimers(): void {
+  const now = tick();
+  let rang = false;
+  while (denseLength(alarms) !== 0 && loadF64(elementAt(alarms, 0), ALARM_TIME) <= now) {
+    const alarm = takeFirstAlarm();
+    rang ||= !isHole(loadValue(alarm, ALARM_OWNER));
+    ringAlarm(alarm);
+  }
+  if (rang && jobsAreOverdue) drainJobs();
 }
 
 /** Each turn runs the timers that are due and then the immediates, as Node's loop does. */
 function runEventLoop(): void {
   // Under Node a millisecond has as a rule gone by since the top level set its timers.
   clock = floor(clock) + 1;
-  while (liveTimers > 0) {
-    const now = tick();
-    while (denseLength(alarms) !== 0 && loadF64(elementAt(alarms, 0), ALARM_TIME) <= now) ringAlarm(takeFirstAlarm());
+  while (liveTimers > 0 || (cleanUpRegistries() && liveTimers > 0)) {
+    runDueTimers();
+    cleanUpRegistries();
     if (denseLength(immediates) !== 0) {
       runImmediates();
     } else if (denseLength(alarms) !== 0 && loadF64(elementAt(alarms, 0), ALARM_TIME) > clock) {

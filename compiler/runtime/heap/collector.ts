@@ -6,6 +6,7 @@
 
 /** What the mark byte of a live cell is. New cells have zero, and each collection takes the next. */
 let markColour: i32 = 1;
+let collections: i32 = 0;
 let markTop: ptr = 0;
 /** The weak tables that marking has reached, chained through TABLE_NEXT_WEAK. */
 let weakTables: ptr = 0;
@@ -20,6 +21,7 @@ function holdArguments(count: i32): void {
 
 /** @collects @cold */
 function collect(): void {
+  collections++;
   forgetCaches();
   startMarking();
   markFromRoots(RUNTIME_DATA);

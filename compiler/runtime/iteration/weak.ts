@@ -102,7 +102,11 @@ defineMethods(weakRefPrototype, {
 });
 defineTag(weakRefPrototype, "WeakRef");
 
+/** Whether the program has called `gc()` since the registries were last cleaned up. */
+let askedToCollect: boolean = false;
+
 function opCollect(): void {
+  askedToCollect = true;
   releaseKeptObjects();
   collect();
 }

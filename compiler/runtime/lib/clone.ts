@@ -13,7 +13,7 @@ for (const prototype of [
 }
 
 function throwUncloneable(v: value): never {
-  throwWebError("DataCloneError", 25, `${describe(v)} could not be cloned.`);
+  throwWebError("DataCloneError", `${describe(v)} could not be cloned.`);
 }
 
 /** A copy of an object without anything that may lead back to it. */
@@ -21,6 +21,7 @@ function emptyClone(v: value): value {
   if (isArray(v)) return newArrayOfLength(arrayLength(v));
   if (hasKind(v, KIND_OBJECT)) return {};
   if (hasKind(v, KIND_REGEXP)) return copyRegExp(v);
+  if (hasKind(v, KIND_DATE)) return newDate(datePrototype, timeOfDate(v));
   if (hasKind(v, KIND_MAP)) return newPlainMap();
   if (hasKind(v, KIND_SET)) return newPlainSet();
   if (isPrimitiveWrapper(v) && !hasKind(v, KIND_SYMBOL)) return toObject(slotOf(v, 0));

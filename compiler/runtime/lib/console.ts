@@ -28,13 +28,16 @@ function jsonOrCircular(v: value): value {
   }
 }
 
-function formatSpecified(letter: value, v: value): value {
+/** `options` are those of an inspection, or undefined. */
+function formatSpecified(letter: value, v: value, options: value): value {
   if (letter === "c") return "";
   if (letter === "j") return jsonOrCircular(v);
-  if (letter === "O") return inspectValue(v);
-  if (letter === "o") return inspectWith(v, { showHidden: true, showProxy: true, depth: 4 });
+  if (letter === "O") return inspectWith(v, options);
+  if (letter === "o") return inspectWith(v, { ...options, showHidden: true, showProxy: true, depth: 4 });
   if (letter === "s" && !isNumber(v)) {
-    return isObject(v) && !isCallable(v) && hasOnlyBuiltinToString(v) ? inspectWith(v, { depth: 0 }) : stringOfValue(v);
+    return isObject(v) && !isCallable(v) && hasOnlyBuiltinToString(v)
+      ? inspectWith(v, { ...options, depth: 0, colors: false, compact: 3 })
+      : stringOfValue(v);
   }
   if (isSymbol(v)) return "NaN";
   if (letter === "i") return signedNumberText(parseLeadingInteger(v, 0));
@@ -42,7 +45,7 @@ function formatSpecified(letter: value, v: value): value {
 }
 
 /** Appends the first argument with its specifiers filled in, and returns how many arguments that took. */
-function appendFormat(out: value, list: value): i32 {
+function appendFormat(out: value, list: value, options: value): i32 {
   const format = flatten(elementAt(list, 0));
   let used: i32 = 1;
   let done: i32 = 0;
@@ -50,7 +53,7 @@ function appendFormat(out: value, list: value): i32 {
     const letter = peekUnit(format, at + 1);
     if (letter !== 37 && (used === denseLength(list) || !holdsUnit("sdifjoOc", letter))) continue;
     appendString(out, substring(format, done, at));
-    appendString(out, letter === 37 ? "%" : formatSpecified(unitString(letter), elementAt(list, used++)));
+    appendString(out, letter === 37 ? "%" : formatSpecified(unitString(letter), elementAt(list, used++), options));
     done = at + 2;
   }
   appendString(out, textFrom(format, done));
@@ -58,14 +61,18 @@ function appendFormat(out: value, list: value): i32 {
 }
 
 function formatArguments(list: value): value {
+  return formatArgumentsWith(list, undefined);
+}
+
+function formatArgumentsWith(list: value, options: value): value {
   const formats = denseLength(list) > 0 && isString(elementAt(list, 0));
   if (formats && denseLength(list) === 1) return elementAt(list, 0);
   const out = newBuilder();
-  for (let i: i32 = formats ? appendFormat(out, list) : 0; i < denseLength(list); i++) {
+  for (let i: i32 = formats ? appendFormat(out, list, options) : 0; i < denseLength(list); i++) {
     const v = elementAt(list, i);
     if (i > 0) appendUnit(out, 32);
-    if (isNumber(v)) appendString(out, signedNumberText(asNumber(v)));
-    else appendString(out, isString(v) ? v : inspectValue(v));
+    if (isNumber(v) && isUndefined(options)) appendString(out, signedNumberText(asNumber(v)));
+    else appendString(out, isString(v) ? v : inspectWith(v, options));
   }
   return finishBuilder(out);
 }

@@ -61,7 +61,7 @@ function decodeUri(text: value, keepReserved: boolean): value {
 }
 
 function throwInvalidCharacter(message: value): never {
-  throwWebError("InvalidCharacterError", 5, message);
+  throwWebError("InvalidCharacterError", message);
 }
 
 function encodeBase64(text: value): value {

@@ -69,13 +69,3 @@ defineMethods(errorPrototype, {
     return errorHeadline(this);
   },
 });
-
-/** Throws what stands for a DOMException. The class itself is not a global here. */
-function throwWebError(name: value, code: i32, message: value): never {
-  const prototype = newObject(errorPrototype);
-  const maker = (): value => refuse("DOMException");
-  setFunctionName(maker, "DOMException");
-  defineOwn(maker, "prototype", prototype, 0);
-  defineValues(prototype, { constructor: maker, name, code }, HIDDEN);
-  throwError(prototype, message);
-}

@@ -12,6 +12,7 @@ interface Inspection {
   breakLength: value;
   compact: value;
   sorted: value;
+  getters: value;
   indentation: value;
   /** The level of the object that was opened last. */
   deepest: value;
@@ -24,6 +25,7 @@ const COLOR_SPECIAL = 36;
 const COLOR_ABSENT = 90;
 const COLOR_STRING = 32;
 const COLOR_NUMBER = 33;
+const COLOR_DATE = 35;
 const COLOR_BOLD = 1;
 
 function styled(how: Inspection, text: value, color: i32): value {

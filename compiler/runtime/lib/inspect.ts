@@ -24,6 +24,7 @@ function inspectWith(v: value, options: value): value {
     breakLength: 80,
     compact: 3,
     sorted: false,
+    getters: false,
     indentation: 0,
     deepest: 0,
     open: [],
@@ -37,10 +38,10 @@ function applyInspectOptions(how: value, options: value): void {
   for (const name in options) {
     const given = options[name];
     const limit = holdsText(" depth maxArrayLength maxStringLength ", ` ${name} `);
-    if ((given && (name === "getters" || name === "numericSeparator")) || (name === "compact" && given === true)) {
+    if ((given && name === "numericSeparator") || (name === "compact" && given === true)) {
       refuse(`the inspection option ${name}`);
     } else if (limit) how[name] = given ?? F64_INFINITY;
-    else if (holdsText(" showHidden showProxy colors customInspect breakLength compact sorted ", ` ${name} `))
+    else if (holdsText(" showHidden showProxy colors customInspect breakLength compact sorted getters ", ` ${name} `))
       how[name] = given;
   }
 }
@@ -49,24 +50,34 @@ function applyInspectOptions(how: value, options: value): void {
 function customInspection(how: Inspection, object: value, receiver: value, level: i32): value {
   const method = how.customInspect ? object[symCustomInspect] : undefined;
   if (!isCallable(method) || ownData(object, "constructor")?.prototype === object) return receiver;
-  const { showHidden, depth, colors, customInspect, maxArrayLength, maxStringLength, breakLength, compact, sorted } =
-    how;
-  const stylize = (text: value): value => (colors ? refuse("stylize with colors") : text);
-  const options = {
-    stylize,
-    showHidden,
-    depth,
-    colors,
-    customInspect,
-    maxArrayLength,
-    maxStringLength,
-    breakLength,
-    compact,
-    sorted,
+  const { indentation: _indentation, deepest: _deepest, open: _open, circular: _circular, ...options } = how as value;
+  options.stylize = (text: value, style: value): value => {
+    const color = ownData(styleColors, toKey(style));
+    return isUndefined(color) ? text : styled(how, text, color);
   };
-  const inspect = (v: value, given: value): value => inspectWith(v, given);
-  return call3(method, receiver, depth === F64_INFINITY ? null : depth - level, options, inspect);
+  return call3(method, receiver, how.depth === F64_INFINITY ? null : how.depth - level, options, inspectFunction);
 }
+
+const styleColors: value = {
+  special: COLOR_SPECIAL,
+  number: COLOR_NUMBER,
+  bigint: COLOR_NUMBER,
+  boolean: COLOR_NUMBER,
+  undefined: COLOR_ABSENT,
+  null: COLOR_BOLD,
+  string: COLOR_STRING,
+  symbol: COLOR_STRING,
+  date: COLOR_DATE,
+};
+
+/** Node's util.inspect, which also takes showHidden, depth and colors one after another. */
+const inspectFunction: value = function inspect(v: value, options: value, ...older: value[]): value {
+  const given: value = {};
+  if (!isUndefined(older[0])) given.depth = older[0];
+  if (!isUndefined(older[1])) given.colors = older[1];
+  return inspectWith(v, isBoolean(options) ? { ...given, showHidden: options } : { ...given, ...options });
+};
+inspectFunction.custom = symCustomInspect;
 
 /** @recursive */
 function formatValue(how: Inspection, v: value, level: i32): value {
@@ -123,7 +134,19 @@ function formatOwnValue(how: Inspection, object: value, key: value, level: i32):
   if (isDataDescriptor(own)) return formatInner(how, descriptorValue(own), level);
   if (isUndefined(ownGetter(object, key) ?? ownSetter(object, key))) return formatPrimitive(how, undefined);
   if (isUndefined(ownGetter(object, key))) return styled(how, "[Setter]", COLOR_SPECIAL);
-  return styled(how, isUndefined(ownSetter(object, key)) ? "[Getter]" : "[Getter/Setter]", COLOR_SPECIAL);
+  const settable = !isUndefined(ownSetter(object, key));
+  const label = settable ? "[Getter/Setter" : "[Getter";
+  if (how.getters !== true && how.getters !== (settable ? "set" : "get"))
+    return styled(how, `${label}]`, COLOR_SPECIAL);
+  try {
+    const v = call0(ownGetter(object, key), object);
+    if (isObject(v) && !isCallable(v))
+      return `${styled(how, `${label}]`, COLOR_SPECIAL)} ${formatInner(how, v, level)}`;
+    return `${styled(how, `${label}:`, COLOR_SPECIAL)} ${formatInner(how, v, level)}${styled(how, "]", COLOR_SPECIAL)}`;
+  } catch (error) {
+    const threw = `<Inspection threw (${formatInner(how, error, level)})>`;
+    return `${styled(how, `${label}:`, COLOR_SPECIAL)} ${threw}${styled(how, "]", COLOR_SPECIAL)}`;
+  }
 }
 
 function isPlainName(text: value): boolean {
@@ -253,6 +276,7 @@ function openingBracket(object: value, name: value, tag: value, size: f64): valu
     return `[${type} ${iteratorMode(object) === ITERATE_ENTRIES ? "Entries" : "Iterator"}] {`;
   }
   const fallback = size < 0 ? "Object" : hasKind(object, KIND_MAP) ? "Map" : "Set";
+  if (hasKind(object, KIND_MODULE)) return "[Module: null prototype] {";
   return name === "Object" && tag === "" ? "{" : `${classHeading(name, tag, fallback, size < 0 ? "" : `(${size})`)} {`;
 }
 
@@ -281,6 +305,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   let base = "";
   if (isCallable(object)) base = functionHeading(object, name, tag);
   else if (name !== "Object" && hasKind(object, KIND_REGEXP)) base = regexpHeading(how, object, name, tag);
+  else if (name !== "Object" && hasKind(object, KIND_DATE)) base = dateHeading(object, name, tag);
   else if (name !== "Object" && isPrimitiveWrapper(object)) base = wrapperHeading(object, name, tag);
   else if (name !== "Object" && (hasKind(object, KIND_ERROR) || inheritsFrom(object, errorPrototype))) {
     base = errorStackHeading(how, object, name, tag, keys);
@@ -290,6 +315,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   if (denseLength(keys) + denseLength(inherited) === 0 && size <= 0 && !alwaysHasContents(object)) {
     if (base === "") return concat(bracket, listed ? "]" : "}");
     if (isPrimitiveWrapper(object)) return styled(how, base, primitiveColor(slotOf(object, 0)));
+    if (hasKind(object, KIND_DATE)) return styled(how, base, COLOR_DATE);
     return isCallable(object) ? styled(how, base, COLOR_SPECIAL) : base;
   }
   if (level > how.depth) {

@@ -38,6 +38,7 @@ function builtinTag(object: value): value {
   if (isCallable(object)) return "Function";
   if (hasKind(object, KIND_ERROR)) return "Error";
   if (hasKind(object, KIND_REGEXP)) return "RegExp";
+  if (hasKind(object, KIND_DATE)) return "Date";
   if (hasKind(object, KIND_BOOLEAN)) return "Boolean";
   if (hasKind(object, KIND_NUMBER)) return "Number";
   return hasKind(object, KIND_STRING) ? "String" : "Object";

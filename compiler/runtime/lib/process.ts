@@ -1,40 +1,14 @@
-// What a program can learn about its surroundings and do to them: process, Date.now and performance.now.
+// What a program can learn about its surroundings and do to them: process and performance.now.
 
-/** Throws an error of Node's own kind, which has a code and shows it as a string. */
-function throwCodedError(parent: value, code: value, message: value): never {
-  const prototype = newObject(parent);
-  defineMethods(prototype, { toString: () => `${parent.name} [${code}]: ${message}` });
-  const error = newError(prototype, message);
-  error.code = code;
-  throw error;
-}
-
-/** Throws the error that Node's own functions throw for an argument of the wrong type. */
-function throwArgumentType(name: value, expected: value, given: value): never {
-  let received = `type ${typeof given} (${inspectValue(given)})`;
-  if (isNullish(given)) received = toStringValue(given);
-  else if (isObject(given)) received = `an instance of ${constructorNameOf(given)}`;
-  throwCodedError(
-    typeErrorPrototype,
-    "ERR_INVALID_ARG_TYPE",
-    `The "${name}" argument must be ${expected}. Received ${received}`,
-  );
-}
-
+/** `process.exitCode`. */
 let chosenExitCode: value;
 
 function chooseExitCode(code: value): void {
   const numeric = isString(code) && code !== "" && !isNaNFloat(toNumber(code)) ? toNumber(code) : code;
   if (!isNullish(code) && !isNumber(numeric)) throwArgumentType("code", "of type number", code);
-  if (isNumber(numeric) && trunc(asNumber(numeric)) !== asNumber(numeric)) {
-    throwCodedError(
-      rangeErrorPrototype,
-      "ERR_OUT_OF_RANGE",
-      `The value of "code" is out of range. It must be an integer. Received ${numeric}`,
-    );
-  }
+  if (isNumber(numeric) && trunc(asNumber(numeric)) !== asNumber(numeric))
+    throwOutOfRange("code", "an integer", numeric);
   chosenExitCode = isNullish(code) ? undefined : opToInt32(numeric);
-  setExitCode(opToInt32(chosenExitCode) & 255);
 }
 
 function outputStream(fd: value): value {
@@ -76,7 +50,7 @@ const processObject: value = {
   },
   exit(code: value): void {
     if (!isUndefined(code)) chooseExitCode(code);
-    exitProcess(opToInt32(chosenExitCode) & 255);
+    hostExit(announceExit());
   },
   nextTick(callback: value, ...rest: value[]): void {
     if (!isCallable(callback)) throwArgumentType("callback", "of type function", callback);
@@ -92,16 +66,6 @@ const processObject: value = {
 };
 defineTag(processObject, "process");
 defineGlobal("process", processObject);
-
-const dateConstructor: value = defineConstructor(
-  "Date",
-  function (): value {
-    refuse(isUndefined(new.target) ? "Date()" : "new Date()");
-  },
-  {},
-);
-setFunctionLength(dateConstructor, 7);
-defineMethods(dateConstructor, { now: () => floor(clockOrigin + readClock()) });
 
 globalObject.performance = {
   now: () => readClock(),

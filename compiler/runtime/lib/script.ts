@@ -3,14 +3,6 @@
 /** The `module` of a program that is a script, or `undefined`. */
 let scriptModule: value;
 
-function requireModule(name: value): value {
-  refuse(`require("${name}")`);
-}
-
-function importModule(name: value): value {
-  refuse(`import("${name}")`);
-}
-
 function opScriptStart(): value {
   const filename = programFilename();
   const module = { id: ".", path: ".", exports: {}, filename, loaded: false, children: [], paths: [] };

@@ -4,14 +4,16 @@
 function toPrimitive(v: value, hint: value): value {
   if (!isObject(v)) return v;
   const exotic = opGet(v, symToPrimitive, PRIMITIVE_CACHE);
-  let result = v;
-  if (!isNullish(exotic)) {
-    result = call1(exotic, v, hint);
-  } else {
-    const textFirst = sameBits(hint, "string");
-    result = tryConversion(v, textFirst ? v.toString : v.valueOf);
-    if (isObject(result)) result = tryConversion(v, textFirst ? v.valueOf : v.toString);
-  }
+  if (isNullish(exotic)) return ordinaryToPrimitive(v, sameBits(hint, "string"));
+  return checkPrimitive(call1(exotic, v, hint));
+}
+
+function ordinaryToPrimitive(object: value, textFirst: boolean): value {
+  const first = tryConversion(object, textFirst ? object.toString : object.valueOf);
+  return isObject(first) ? checkPrimitive(tryConversion(object, textFirst ? object.valueOf : object.toString)) : first;
+}
+
+function checkPrimitive(result: value): value {
   if (isObject(result)) throwTypeError("Cannot convert object to primitive value");
   return result;
 }

@@ -116,8 +116,8 @@ function lineOfException(exception: value): i32 {
   return hasKind(exception, KIND_ERROR) ? errorLine(exception) : currentLine();
 }
 
-function throwFromLine(exception: value, line: i32): never {
+/** Makes a line the one that the report of an exception shows. */
+function noteThrow(exception: value, line: i32): void {
   storeI32(EXN_LINE, 0, line);
   storeValue(EXN_ORIGIN, 0, exception);
-  rethrow(exception);
 }

@@ -34,9 +34,20 @@ function start(descriptor: ptr): i32 {
   try {
     return runProgram(opClosure(loadI32(descriptor, DESC_MAIN), undefined));
   } catch (error) {
-    reportUncaught(error);
-    return EXIT_UNCAUGHT;
+    return endWithException(error);
   }
+}
+
+/** As in Node, the listeners for `exit` run first, and an exception from one of them is lost. */
+function endWithException(exception: value): i32 {
+  const line = lineOfException(exception);
+  if (!exiting) chosenExitCode = EXIT_UNCAUGHT;
+  try {
+    announceExit();
+  } catch {}
+  noteThrow(exception, line);
+  reportUncaught(exception);
+  return opToInt32(chosenExitCode ?? EXIT_UNCAUGHT) & 255;
 }
 
 /** Node runs a module from inside a promise job, so here microtasks come before ticks. A script's do not. */
@@ -47,37 +58,32 @@ function runProgram(main: value): i32 {
     endSuspension();
     if (hasKind(outcome, KIND_PROMISE)) subscribe(outcome, newJob(JOB_MODULE_END, FAILURE_ROUNDS + 1, hole, hole));
   } catch (error) {
-    if (!isUndefined(scriptModule)) rethrow(error);
-    enqueueJob(newJob(JOB_MODULE_END, FAILURE_ROUNDS, lineOfException(error), hole), RESUME_THROW, error);
+    if (!isUndefined(scriptModule)) offerUncaught(error, "uncaughtException");
+    else enqueueJob(newJob(JOB_MODULE_END, FAILURE_ROUNDS, lineOfException(error), hole), RESUME_THROW, error);
   }
   if (isUndefined(scriptModule)) runMicrotasks();
   else scriptModule.loaded = true;
   drainJobs();
-  runEventLoop();
-  if (exitCode >= 0) return exitCode;
-  if (!hasKind(outcome, KIND_PROMISE) || promiseState(outcome) !== PENDING) return 0;
-  writeText(2, "Warning: Detected unsettled top-level await\n");
-  return EXIT_UNSETTLED;
+  do {
+    runEventLoop();
+    if (isHeard("beforeExit")) runCallback(processObject.emit, processObject, ["beforeExit", chosenExitCode ?? 0]);
+  } while (liveTimers > 0);
+  if (isUndefined(chosenExitCode) && hasKind(outcome, KIND_PROMISE) && promiseState(outcome) === PENDING) {
+    writeText(2, "Warning: Detected unsettled top-level await\n");
+    chosenExitCode = EXIT_UNSETTLED;
+  }
+  const status = announceExit();
+  runMicrotasks();
+  return status;
 }
 
-/** One line of the program without its ending, or the empty string if there is no such line. */
-function sourceLine(line: i32): value {
-  const text = loadI32(PROGRAM_DATA, DESC_SOURCE);
-  const end = text + TEXT_UNITS + (loadI32(text, TEXT_LENGTH) << 1);
-  let from = text + TEXT_UNITS;
-  for (let passed: i32 = 1; passed < line && from < end; from += 2) if (loadU16(from, 0) === 10) passed++;
-  let to = from;
-  while (to < end && loadU16(to, 0) !== 10 && loadU16(to, 0) !== 13) to += 2;
-  const s = newString((to - from) >> 1);
-  memCopy(unitsOf(s), from, to - from);
-  return s;
-}
-
+/** @upcall */
 function reportUncaught(exception: value): void {
   const line = lineOfException(exception);
   try {
     if (line !== 0) writeText(2, `${programFilename()}:${integerToString(line)}\n${sourceLine(line)}\n\n`);
     writeText(2, `${inspectUncaught(exception)}\n${scriptHint(exception, line)}`);
+    if (missesShellName(exception)) writeText(2, SHELL_HINT);
   } catch {
     writeText(2, "Uncaught exception, which could not be printed\n");
   }
