@@ -10,7 +10,9 @@ function printLine(stream: value, text: value): void {
 }
 
 /** Whether %s inspects an object: it does unless the program has said how the object becomes a string. */
-function hasOnlyBuiltinToString(object: value): boolean {
+function hasOnlyBuiltinToString(v: value): boolean {
+  let object = v;
+  while (isProxy(object)) object = proxyTargetOf(object);
   for (let at = object; !isNull(at); at = prototypeOf(at)) {
     const converts = isCallable(ownData(at, "toString")) || isCallable(ownData(at, symToPrimitive));
     if (converts) return at !== object && isBuiltinPrototype(at);

@@ -211,8 +211,20 @@ function addCollection(how: Inspection, entries: value, object: value, level: i3
   noteOmitted(entries, count - denseLength(entries));
 }
 
-/** Whether an array or a collection has been given a prototype that cannot iterate, which hides its kind. */
+function hasOpaqueContents(object: value): boolean {
+  return hasKind(object, KIND_WEAK_MAP) || hasKind(object, KIND_WEAK_SET) || hasKind(object, KIND_PROMISE);
+}
+
+/** What an object is called if it has no prototype to say so. */
+function kindName(object: value): value {
+  if (hasKind(object, KIND_MAP) || hasKind(object, KIND_WEAK_MAP)) return hasKind(object, KIND_MAP) ? "Map" : "WeakMap";
+  if (hasKind(object, KIND_SET) || hasKind(object, KIND_WEAK_SET)) return hasKind(object, KIND_SET) ? "Set" : "WeakSet";
+  return hasKind(object, KIND_PROMISE) ? "Promise" : "Object";
+}
+
+/** Whether an object has been given a prototype that hides its kind, such as one that cannot iterate. */
 function showsAsPlain(object: value): boolean {
+  if (hasOpaqueContents(object)) return constructorNameOf(object) === "Object";
   const listed = isArray(object) || hasKind(object, KIND_MAP) || hasKind(object, KIND_SET);
   return listed && !(symIterator in object) && !isNull(constructorNameOf(object));
 }
@@ -275,15 +287,14 @@ function openingBracket(object: value, name: value, tag: value, size: f64): valu
     const type = hasKind(object, KIND_MAP_ITERATOR) ? "Map" : "Set";
     return `[${type} ${iteratorMode(object) === ITERATE_ENTRIES ? "Entries" : "Iterator"}] {`;
   }
-  const fallback = size < 0 ? "Object" : hasKind(object, KIND_MAP) ? "Map" : "Set";
+  const fallback = kindName(object);
   if (hasKind(object, KIND_MODULE)) return "[Module: null prototype] {";
   return name === "Object" && tag === "" ? "{" : `${classHeading(name, tag, fallback, size < 0 ? "" : `(${size})`)} {`;
 }
 
 /** Whether an object shows something between its brackets even without properties. */
 function alwaysHasContents(object: value): boolean {
-  const weak = hasKind(object, KIND_WEAK_MAP) || hasKind(object, KIND_WEAK_SET);
-  return weak || hasKind(object, KIND_PROMISE) || isCollectionIterator(object);
+  return (hasOpaqueContents(object) && !showsAsPlain(object)) || isCollectionIterator(object);
 }
 
 function formatObject(how: Inspection, object: value, level: i32): value {

@@ -79,6 +79,9 @@ function throwUninitialized(text: ptr): never {
 function describe(v: value): value {
   if (isSymbol(v)) return symbolToString(v);
   if (!isObject(v)) return primitiveToString(v);
+  let target = v;
+  while (isProxy(target)) target = ownValue(target, proxyTarget);
+  if (!sameBits(target, v)) return describe(target);
   if (isArray(v)) return "[object Array]";
   if (kindOf(v) === KIND_STRING) return "[object String]";
   if (kindOf(v) === KIND_REGEXP) return "[object RegExp]";

@@ -226,7 +226,7 @@ function constructProxy(proxy: value, newTarget: value, list: value): value {
   const target = liveTarget(proxy, "construct");
   const answer = callTrap(proxy, "construct", [target, list, newTarget]);
   if (isHole(answer)) return opNewSpread(target, newTarget, list, 0);
-  if (!isObject(answer)) throwTypeError("proxy [[Construct]] must return an object");
+  if (!isObject(answer)) throwBrokenTrap("construct", `trap returned non-object ('${describe(answer)}')`);
   return answer;
 }
 
