@@ -5,6 +5,9 @@ import ts "github.com/microsoft/typescript-go/unwindshim"
 // declare adds a name to the current scope, and reports a clash with an earlier declaration.
 func (r *resolver) declare(name *ts.Node, kind bindingKind, node *ts.Node) *binding {
 	r.checkName(name)
+	if kind == bindNodeImport {
+		r.checkTarget(name, false)
+	}
 	s := r.scope
 	old := s.names[name.Text()]
 	if old == nil || old.kind == bindMember {

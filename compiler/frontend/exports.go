@@ -9,9 +9,14 @@ import (
 
 // Nothing imports a program, so its exports do nothing. Node still rejects those that are wrong.
 
+// refuseLink refuses a reference to another module. As under Node, a syntax error anywhere comes first.
+func (r *resolver) refuseLink(node *ts.Node, format string, args ...any) {
+	r.linkErrors = append(r.linkErrors, r.file.errorAt(node, format, args...))
+}
+
 func (r *resolver) checkExport(node *ts.Node) {
 	if node.ModuleSpecifier() != nil {
-		r.unsupported(node, "Exporting from another module")
+		r.refuseLink(node, "Exporting from another module is not supported.")
 	}
 }
 
@@ -21,6 +26,9 @@ func (r *resolver) checkExports(statements []*ts.Node) {
 	export := func(name string, at, statement *ts.Node) {
 		// An enum or a namespace may add to an earlier declaration, which TypeScript exports once.
 		merges := statement.Kind == ts.KindEnumDeclaration || statement.Kind == ts.KindModuleDeclaration
+		if !utf8.ValidString(text(name).Text) {
+			r.refuse(at, "The name of an export cannot hold half a surrogate pair.")
+		}
 		if exported[name] != nil && !merges {
 			r.refuse(at, "The name '%s' is exported twice.", name)
 		}
@@ -47,8 +55,13 @@ func (r *resolver) checkExports(statements []*ts.Node) {
 // exportedValues checks the elements of an `export { ... }`, and returns those that are not types.
 func (r *resolver) exportedValues(node *ts.Node, types map[string]bool) []*ts.Node {
 	clause := node.AsExportDeclaration().ExportClause
-	if node.ModuleSpecifier() != nil || clause == nil || clause.Kind != ts.KindNamedExports {
+	switch {
+	case clause == nil:
 		return nil
+	case clause.Kind != ts.KindNamedExports: // export * as name
+		return []*ts.Node{clause}
+	case node.ModuleSpecifier() != nil:
+		return clause.Elements()
 	}
 	var values []*ts.Node
 	for _, element := range clause.Elements() {
@@ -59,8 +72,6 @@ func (r *resolver) exportedValues(node *ts.Node, types map[string]bool) []*ts.No
 			r.refuse(local, "A string cannot name what is exported, only the name that it gets.")
 		case r.scope.lookup(local.Text()) == nil:
 			r.refuse(element, "The export '%s' is not declared.", local.Text())
-		case !utf8.ValidString(text(element.Name().Text()).Text):
-			r.refuse(element.Name(), "The name of an export cannot hold half a surrogate pair.")
 		default:
 			values = append(values, element)
 		}

@@ -85,6 +85,9 @@ func build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 		}
 	}
 	if len(u.errors) == 0 {
+		u.errors = u.linkErrors
+	}
+	if len(u.errors) == 0 {
 		u.lower()
 	}
 	if len(u.errors) > 0 {
@@ -139,13 +142,14 @@ func comparePos(a, b ir.Pos) int {
 
 // unit is one build: a program, or all the files of the runtime.
 type unit struct {
-	module   *ir.Module
-	files    []*sourceFile
-	errors   []Diagnostic
-	warnings []Diagnostic
-	missing  map[string]bool
-	shell    bool
-	dialect  *dialect // nil for a program
+	module     *ir.Module
+	files      []*sourceFile
+	errors     []Diagnostic
+	warnings   []Diagnostic
+	linkErrors []Diagnostic // the imports that are refused
+	missing    map[string]bool
+	shell      bool
+	dialect    *dialect // nil for a program
 
 	// What the resolver found.
 	main      *function

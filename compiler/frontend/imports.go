@@ -24,7 +24,7 @@ var moduleExports = map[string][]string{
 }
 
 func (r *resolver) unsupportedImport(specifier *ts.Node) {
-	r.refuse(specifier, "Importing %s is not supported. A program can import only unwind:gc, unwind:task and node:%s.",
+	r.refuseLink(specifier, "Importing %s is not supported. A program can import only unwind:gc, unwind:task and node:%s.",
 		r.file.textOf(specifier), strings.Join(nodeModules, ", node:"))
 }
 
@@ -39,6 +39,7 @@ func (r *resolver) declareImports(node *ts.Node) {
 	}
 	if !isStringLiteral(specifier) || moduleExports[specifier.Text()] == nil {
 		r.unsupportedImport(specifier)
+		r.declareNodeImports("", clause) // so that the names still clash with others
 		return
 	}
 	module := specifier.Text()

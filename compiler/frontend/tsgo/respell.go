@@ -34,6 +34,7 @@ func ParseAsNode(text string, javaScript, script bool) (*SourceFile, []Message) 
 	r.findInOperators(messages)
 	if script {
 		r.findHTMLComments(messages)
+		r.findLetAsName(file.AsNode())
 	}
 	last, lastMessages := file, messages
 	for round := 0; round < maxRespellings && string(r.text) != last.Text(); round++ {

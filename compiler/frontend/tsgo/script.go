@@ -44,6 +44,23 @@ func (r *respelling) findHTMLComments(messages []Message) {
 	}
 }
 
+// findLetAsName finds each `let` that the parser has taken for a keyword where no declaration can be:
+// alone at the start of a loop, or as the body of a statement, with a line break after it.
+func (r *respelling) findLetAsName(node *Node) bool {
+	if node.Kind == KindVariableDeclarationList && node.Flags&NodeFlagsBlockScoped == ast.NodeFlagsLet {
+		start := Start(r.original, node)
+		end := start + len("let")
+		next := skipTrivia(r.original, end)
+		isBody := node.Parent.Kind == KindVariableStatement && !node.Parent.Parent.CanHaveStatements()
+		endsLine := strings.Contains(r.original[end:next], "\n") && !strings.HasPrefix(r.original[next:], "[")
+		declaresNothing := len(node.AsVariableDeclarationList().Declarations.Nodes) == 0
+		if isBody && endsLine || declaresNothing && node.Parent.Kind != KindForOfStatement {
+			r.replace(start, "let", "Let")
+		}
+	}
+	return node.ForEachChild(r.findLetAsName)
+}
+
 // Next returns the offset of the first token at or after an offset.
 func Next(text string, offset int) int { return skipTrivia(text, offset) }
 

@@ -86,7 +86,7 @@ function absentValue(start: value, key: value): value {
   // Without a flag, Node's own localStorage is undefined and warns.
   if (!sameBits(loadValue(member, MISSING_HOLDER), globalObject) || key === "localStorage") refuseMember(member);
   if (isHole(loadValue(member, MISSING_STAND_IN))) {
-    const standIn = newProxy(isMissingFunction(key) ? (): void => {} : {}, key);
+    const standIn = newProxy(isMissingFunction(key) ? class {} : {}, key);
     storeValue(member, MISSING_STAND_IN, standIn);
   }
   return loadValue(member, MISSING_STAND_IN);
