@@ -31,9 +31,10 @@ func TestAMentionOfWhatIsMissingIsAWarning(t *testing.T) {
 		`new Function("");`:   "Function",
 		`globalThis.Intl;`:    "Intl",
 		`process["kill"];`:    "process.kill",
-		`import("./one.js");`: "import()",
+		`import("./one.js");`: `import("./one.js")`,
+		`require("node:fs");`: `require("node:fs")`,
 	} {
-		r := compileText("main.js", source)
+		r := compileText("main.cjs", source)
 		if r.Module() == nil || len(r.Diagnostics) != 1 || !strings.HasPrefix(r.Diagnostics[0].Message, name) {
 			t.Errorf("%s: want one warning of %s, got %+v", source, name, r.Diagnostics)
 		}

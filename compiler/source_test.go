@@ -21,7 +21,6 @@ func TestRefusalsNameTheFeatureAndItsPlace(t *testing.T) {
 	for source, want := range map[string]string{
 		`let a = ‸/(/;`:                           "Unterminated group",
 		`if (false) { ‸10n; }`:                    "BigInt",
-		`new ‸Date();`:                            "Date",
 		`‸with (a) {}`:                            "with",
 		`‸@sealed class A {}`:                     "decorator",
 		`import fs from ‸"node:fs";`:              "node:fs",

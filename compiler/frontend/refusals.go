@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -204,8 +205,15 @@ func (r *resolver) checkImportCall(keyword *ts.Node) {
 	args := call.Arguments()
 	if len(args) == 0 || len(args) > 2 || hasSpread(args) {
 		r.refuse(call, "import() takes one or two arguments, and no spread.")
-	} else if isStringLiteral(args[0]) && !strings.HasPrefix(args[0].Text(), "node:") && strings.ContainsAny(args[0].Text(), ".:") {
-		r.warn(call, "import() of a file")
+	} else {
+		r.warnOfModule(call)
+	}
+}
+
+// warnOfModule warns of an import() or a require() that names a module which the runtime lacks.
+func (r *resolver) warnOfModule(call *ts.Node) {
+	if args := call.Arguments(); len(args) > 0 && isStringLiteral(args[0]) && !isNodeModule(args[0].Text()) {
+		r.warn(call, fmt.Sprintf("%s(%q)", r.file.textOf(call.Expression()), args[0].Text()))
 	}
 }
 

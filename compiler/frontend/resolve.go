@@ -177,6 +177,10 @@ func (r *resolver) visitName(node *ts.Node) {
 		return
 	}
 	b.assigned = b.assigned || b.kind == bindParam && ts.IsAssignmentTarget(node)
+	isCallee := node.Parent.Kind == ts.KindCallExpression && node.Parent.Expression() == node
+	if isCallee && b.name == "require" && b.node == nil { // a script's own
+		r.warnOfModule(node.Parent)
+	}
 	if b.kind == bindImport {
 		r.checkImportedValue(node, b)
 	}

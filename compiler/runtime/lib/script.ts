@@ -32,9 +32,21 @@ function opImportMeta(): value {
 /** Node's loader takes so many jobs over one of its own modules. */
 const IMPORT_ROUNDS = 10;
 
+function checkImportOptions(options: value): void {
+  if (!isObject(options)) throwTypeError("The second argument of import() must be an object");
+  const attributes = options.with;
+  if (isUndefined(attributes)) return;
+  if (!isObject(attributes)) throwTypeError("The 'options.with' must be an object");
+  const values = ownEnumerableValues(attributes, false);
+  for (let i: i32 = 0; i < denseLength(values); i++) {
+    if (!isString(elementAt(values, i))) throwTypeError("Import attribute values must be strings");
+  }
+  if (denseLength(values) > 0) refuse("import() with attributes");
+}
+
 const importLater: value = async (specifier: value, options: value): Promise<value> => {
   const name = toStringValue(specifier);
-  if (!isUndefined(options)) refuse("import() with options");
+  if (!isUndefined(options)) checkImportOptions(options);
   const namespace = importModule(name);
   for (let i: i32 = 0; i < IMPORT_ROUNDS; i++) await undefined;
   return namespace;

@@ -120,7 +120,8 @@ function pushMissingKeys(keys: value, object: value, required: i32): void {
     const key = loadValue(elementAt(missingMembers, i), MISSING_KEY);
     if (!sameBits(loadValue(elementAt(missingMembers, i), MISSING_HOLDER), object) || ownFlags(object, key) >= 0)
       continue;
-    const isHiddenGlobal = sameBits(object, globalObject) && (isCapitalised(key) || key === "eval" || key === "localStorage");
+    const isHiddenGlobal =
+      sameBits(object, globalObject) && (isCapitalised(key) || key === "eval" || key === "localStorage");
     if (required === 0 || !(isStandard || isHiddenGlobal)) arrayPush(keys, key);
   }
 }
