@@ -20,7 +20,6 @@ func TestRefusalsNameTheFeatureAndItsPlace(t *testing.T) {
 	// The ‸ is where the caret must be.
 	for source, want := range map[string]string{
 		`let a = ‸/(/;`:                           "Unterminated group",
-		`if (false) { ‸10n; }`:                    "BigInt",
 		`‸with (a) {}`:                            "with",
 		`‸@sealed class A {}`:                     "decorator",
 		`import fs from ‸"node:fs";`:              "node:fs",

@@ -18,7 +18,8 @@ const (
 	TagString    = 4 // this tag and those above it carry the address of a cell
 	TagSymbol    = 5
 	TagObject    = 6
-	TagCell      = 7 // a cell that programs never see, such as an environment
+	TagCell      = 7  // a cell that programs never see, such as an environment
+	TagBigInt    = 12 // it differs from TagString in one bit, so that one test finds both
 )
 
 // The boxed constants.
@@ -84,6 +85,7 @@ const (
 
 	DescFlagGCStress  = 1
 	DescFlagRealClock = 2
+	DescFlagBigInts   = 4 // the module was compiled to expect BigInts
 )
 
 // A text is constant UTF-16 outside the heap: an i32 length, then the code units.

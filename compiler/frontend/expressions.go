@@ -95,6 +95,8 @@ func (l *lowerer) literal(node *ts.Node) *ir.Instr {
 		return ir.Boolean(node.Kind == ts.KindTrueKeyword)
 	case ts.KindNullKeyword:
 		return ir.Null()
+	case ts.KindBigIntLiteral:
+		return l.Emit(ir.OpBigInt, ir.String(bigIntDigits(node)))
 	case ts.KindRegularExpressionLiteral:
 		return l.Emit(ir.OpRegExp, text(l.file.textOf(node)))
 	case ts.KindArrayLiteralExpression:

@@ -35,6 +35,9 @@ func (l *lowerer) arrayOf(elements []*ts.Node) *ir.Instr {
 
 // key lowers the name of a member, or of a property in a literal or a pattern.
 func (l *lowerer) key(name *ts.Node) *ir.Instr {
+	if name.Kind == ts.KindBigIntLiteral {
+		return ir.String(bigIntDigits(name))
+	}
 	if name.Kind != ts.KindComputedPropertyName {
 		return text(name.Text())
 	}

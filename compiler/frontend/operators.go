@@ -152,6 +152,8 @@ func (l *lowerer) prefix(e *ts.PrefixUnaryExpression) *ir.Instr {
 		return l.update(e.Operator, e.Operand, false)
 	}
 	switch v := l.expr(e.Operand); {
+	case e.Operator == ts.KindTildeToken && l.module.BigInts && !v.IsConstant():
+		return l.Emit(ir.OpComplement, l.box(v))
 	case e.Operator == ts.KindTildeToken:
 		return l.operate(ts.KindCaretToken, v, ir.Number(-1))
 	case e.Operator == ts.KindPlusToken && isMachineNumber(v):
@@ -182,7 +184,7 @@ func (l *lowerer) update(token ts.Kind, operand *ts.Node, giveOld bool) *ir.Inst
 		updated = l.operate(step, old, ir.Number(1))
 	} else {
 		if giveOld {
-			old = l.toNumber(old)
+			old = l.toNumeric(old)
 		}
 		updated = l.Emit(op, l.box(old))
 	}

@@ -12,7 +12,6 @@ import (
 
 // unsupportedSyntax names the forms that are outside the language.
 var unsupportedSyntax = map[ts.Kind]string{
-	ts.KindBigIntLiteral:           "BigInt",
 	ts.KindExternalModuleReference: "'import ... = require()'",
 	ts.KindJsxElement:              "JSX",
 	ts.KindJsxSelfClosingElement:   "JSX",
@@ -144,6 +143,8 @@ func (r *resolver) checkExpression(node *ts.Node) {
 		if fault := pattern.Check(r.file.textOf(node)); fault != "" {
 			r.refuse(node, "%s.", fault)
 		}
+	case ts.KindBigIntLiteral:
+		r.module.BigInts = true
 	case ts.KindAwaitExpression:
 		r.checkAwait(node, "'await'")
 	case ts.KindYieldExpression:

@@ -118,6 +118,9 @@ func (r *resolver) visitExpression(node *ts.Node) {
 		r.visitName(node)
 	case ts.KindThisKeyword:
 		r.useThis()
+		if r.file.isSloppy(node) { // where it may be the global object
+			r.module.BigInts = true
+		}
 	case ts.KindSuperKeyword:
 		r.visitSuper(node)
 	case ts.KindMetaProperty:
@@ -174,6 +177,9 @@ func (r *resolver) visitName(node *ts.Node) {
 	if b == nil {
 		r.globals[node] = true
 		r.checkGlobal(node)
+		if r.dialect == nil && leadsToBigInts(node, node.Text()) {
+			r.module.BigInts = true
+		}
 		return
 	}
 	b.assigned = b.assigned || b.kind == bindParam && ts.IsAssignmentTarget(node)

@@ -24,7 +24,10 @@ type Settings struct {
 	Supervised  bool  // the runtime gives its reasons on abi.ReasonDescriptor, and not on standard error
 }
 
-func (s Settings) flags() (flags uint32) {
+func (s Settings) flags(m *ir.Module) (flags uint32) {
+	if m.BigInts {
+		flags |= abi.DescFlagBigInts
+	}
 	if s.GCStress {
 		flags |= abi.DescFlagGCStress
 	}
@@ -97,7 +100,7 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 		im.Reasons = abi.ReasonDescriptor
 	}
 	im.describe(abi.DescReasons, im.Reasons)
-	im.describe(abi.DescFlags, settings.flags())
+	im.describe(abi.DescFlags, settings.flags(m))
 	if im.End > limit {
 		return nil, &LimitError{fmt.Sprintf("its data take %d bytes, and the limit is %d", im.End-im.Base, limit-im.Base)}
 	}

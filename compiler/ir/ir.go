@@ -103,6 +103,7 @@ type Module struct {
 	Options  Options
 	Done     []string // the passes that have run; the last may be only a step, as in types/infer
 	Runtime  bool     // the module is the runtime, so its functions set no source line
+	BigInts  bool     // it can make a BigInt, so its arithmetic may give one
 	Debug    bool     // it has debug information, as a module that was read from text has not
 	Globals  *Layout
 	Layouts  []*Layout

@@ -96,6 +96,10 @@ const (
 	OpTypeof
 	OpInstanceOf
 	OpIn
+	OpBigInt
+	OpComplement
+	OpToNumeric
+	OpToOperand
 	OpToNumber
 	OpToString
 	OpToKey

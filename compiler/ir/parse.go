@@ -143,6 +143,8 @@ func (p *parser) parseModule() {
 			for p.rest != "" {
 				p.module.Done = append(p.module.Done, p.passName())
 			}
+		case p.keyword("bigints"):
+			p.module.BigInts = true
 		case p.keyword("layout"):
 			p.parseLayout()
 		case p.keyword("func"):

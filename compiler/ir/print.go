@@ -78,6 +78,9 @@ func Lines(m *Module) []Line {
 		{Text: options},
 		{Text: "passes " + strings.Join(m.Done, " ")},
 	}
+	if m.BigInts {
+		lines = append(lines, Line{Text: "bigints"})
+	}
 	if len(m.Globals.Fields) > 0 || len(m.Layouts) > 0 {
 		lines = append(lines, Line{})
 	}

@@ -123,7 +123,8 @@ const (
 // stepOf returns next - phi if that is a small integer whenever phi is a number, and otherwise 0.
 func stepOf(phi, next *ir.Instr) int64 {
 	strip := func(v *ir.Instr) *ir.Instr {
-		for v.Op == ir.OpToNumber || v.Op == ir.OpBox && v.Args[0].Type == ir.F64 || v.Op == ir.OpUnbox && v.Type == ir.F64 {
+		for v.Op == ir.OpToNumber || v.Op == ir.OpToNumeric || v.Op == ir.OpToOperand ||
+			v.Op == ir.OpBox && v.Args[0].Type == ir.F64 || v.Op == ir.OpUnbox && v.Type == ir.F64 {
 			v = v.Args[0]
 		}
 		return v

@@ -21,7 +21,7 @@ func algebraicIdentity(instr *ir.Instr) *ir.Instr {
 		return undone(instr, instr.Op)
 	case ir.OpBox:
 		return undone(instr, ir.OpUnbox)
-	case ir.OpUnbox, ir.OpToNumber, ir.OpTruthy:
+	case ir.OpUnbox, ir.OpToNumber, ir.OpToOperand, ir.OpTruthy:
 		return undone(instr, ir.OpBox)
 	case ir.OpToInt32:
 		return asInt32(instr.Args[0])

@@ -60,6 +60,9 @@ func counterStep(instr *ir.Instr) float64 {
 
 // unconverted returns the operand of a unary plus, which is what i++ steps.
 func unconverted(value *ir.Instr) *ir.Instr {
+	if value.Op == ir.OpToNumeric {
+		return value.Args[0]
+	}
 	if value.Op == ir.OpBox && value.Args[0].Op == ir.OpToNumber {
 		return value.Args[0].Args[0]
 	}

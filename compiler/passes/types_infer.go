@@ -32,6 +32,7 @@ type funcKinds struct {
 	values  []kinds // by Instr.Num, as the function was before it was unboxed
 	result  kinds
 	reached bool // a call of it has been seen
+	bigInts bool // the module can make one
 	order   []*ir.Block
 	tree    *ir.DomTree // made when a counter first needs it
 }
@@ -85,7 +86,7 @@ func (in *inference) prepare(f *ir.Func) {
 	f.Prune()
 	removeTrivialPhis(f)
 	f.Renumber()
-	in.funcs[f] = &funcKinds{values: make([]kinds, f.NumInstrs), order: f.ReversePostorder()}
+	in.funcs[f] = &funcKinds{values: make([]kinds, f.NumInstrs), order: f.ReversePostorder(), bigInts: in.module.BigInts}
 
 	for instr := range f.AllInstrs() {
 		if isFieldLoad(instr) {
@@ -191,7 +192,7 @@ func (in *inference) revisit(funcs []*ir.Func) {
 func (in *inference) transfer(known *funcKinds, instr *ir.Instr) kinds {
 	op := instr.Op
 	switch {
-	case op == ir.OpToNumber && (kindNumber | kindHole).includes(known.of(instr.Args[0])):
+	case (op == ir.OpToNumber || op == ir.OpToNumeric) && (kindNumber | kindHole).includes(known.of(instr.Args[0])):
 		return known.of(instr.Args[0]) & kindNumber // it changes nothing, so an i32 stays one
 	case instr.Type != ir.Value:
 		return kindsOfType(instr.Type)
@@ -204,9 +205,9 @@ func (in *inference) transfer(known *funcKinds, instr *ir.Instr) kinds {
 	case callsMath(instr):
 		return kindNumber
 	case op == ir.OpAdd || op == ir.OpSub || op == ir.OpInc || op == ir.OpDec:
-		return known.sum(instr)
+		return known.withBigInts(instr, known.sum(instr))
 	}
-	return kindsOfOp(op)
+	return known.withBigInts(instr, kindsOfOp(op))
 }
 
 func (known *funcKinds) union(values []*ir.Instr) kinds {
@@ -230,7 +231,7 @@ func (in *inference) resultOf(f *ir.Func) kinds {
 
 // sum returns the kinds of an addition, a subtraction, an increment or a decrement.
 func (known *funcKinds) sum(instr *ir.Instr) kinds {
-	const addsAsNumber = kindNumber | kindBoolean | kindNullish
+	const addsAsNumber = kindNumber | kindBigInt | kindBoolean | kindNullish
 	a, b := known.of(instr.Args[0]), known.of(lastArg(instr))
 	switch {
 	case !a.isMade() || !b.isMade():

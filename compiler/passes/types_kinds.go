@@ -17,6 +17,7 @@ const (
 	kindBoolean
 	kindUndefined
 	kindNull
+	kindBigInt
 	kindString
 	kindSymbol
 	kindObject
@@ -104,14 +105,16 @@ func kindsOfAnnotation(annotation string) kinds {
 	return kindAny
 }
 
-// kindsOfOp returns what an op gives whatever its operands are. There is no BigInt, so arithmetic
-// gives a number if it gives anything.
+// kindsOfOp returns what an op gives whatever its operands are. Arithmetic gives a number
+// if it gives anything, until withBigInts says otherwise.
 func kindsOfOp(op ir.Op) kinds {
 	switch op {
-	case ir.OpMul, ir.OpDiv, ir.OpRem, ir.OpPow, ir.OpNeg, ir.OpUshr:
+	case ir.OpMul, ir.OpDiv, ir.OpRem, ir.OpPow, ir.OpNeg, ir.OpUshr, ir.OpToNumeric:
 		return kindNumber
-	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpShl, ir.OpShr:
+	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpShl, ir.OpShr, ir.OpComplement:
 		return kindInt32
+	case ir.OpBigInt:
+		return kindBigInt
 	case ir.OpTypeof, ir.OpToString, ir.OpConcat:
 		return kindString
 	case ir.OpObject, ir.OpArray, ir.OpRegExp, ir.OpRest, ir.OpArguments, ir.OpClosure, ir.OpNew, ir.OpNewSpread, ir.OpCreateThis, ir.OpObjectRest, ir.OpIterRest:

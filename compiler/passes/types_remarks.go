@@ -38,7 +38,7 @@ var kindNames = []struct {
 	name  string
 }{
 	{kindAny, "anything"}, {kindNumber, "number"}, {kindInt32, "int32"}, {kindDouble, "double"},
-	{kindBoolean, "boolean"}, {kindString, "string"}, {kindSymbol, "symbol"}, {kindObject, "object"},
+	{kindBigInt, "bigint"}, {kindBoolean, "boolean"}, {kindString, "string"}, {kindSymbol, "symbol"}, {kindObject, "object"},
 	{kindUndefined, "undefined"}, {kindNull, "null"}, {kindHole, "hole"}, {kindCell, "cell"},
 }
 

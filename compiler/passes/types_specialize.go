@@ -26,7 +26,7 @@ func (u *unboxer) specialize(instr *ir.Instr) *ir.Instr {
 	switch instr.Op {
 	case ir.OpBox: // each use will box it, if it must
 		return u.current(a)
-	case ir.OpToNumber, ir.OpToInt32, ir.OpToString, ir.OpToKey:
+	case ir.OpToNumber, ir.OpToNumeric, ir.OpToInt32, ir.OpToString, ir.OpToKey:
 		return u.needlessConversion(instr, a)
 	case ir.OpTruthy:
 		return u.truthy(a)
@@ -43,7 +43,7 @@ func (u *unboxer) specialize(instr *ir.Instr) *ir.Instr {
 // needlessConversion returns the operand of a conversion to what it already is.
 func (u *unboxer) needlessConversion(instr, a *ir.Instr) *ir.Instr {
 	switch {
-	case instr.Op == ir.OpToNumber && u.is(a, kindNumber):
+	case (instr.Op == ir.OpToNumber || instr.Op == ir.OpToNumeric) && u.is(a, kindNumber):
 		return u.as(a, u.known.of(instr).repr())
 	case instr.Op == ir.OpToInt32 && u.is(a, kindInt32):
 		return u.as(a, ir.I32)
@@ -122,6 +122,8 @@ func (u *unboxer) comparison(instr, a, b *ir.Instr) *ir.Instr {
 	switch {
 	case u.is(a, kindInt32) && u.is(b, kindInt32):
 		return u.binary(intComparisons[instr.Op], a, b, ir.I32)
+	case u.known.mayBeBigInt(a) || u.known.mayBeBigInt(b):
+		return nil // it is compared exactly, and not as a double
 	case u.is(a, kindNumber) || u.is(b, kindNumber): // only two strings are compared as text
 		return u.onDoubles(instr, a, b)
 	}
@@ -134,8 +136,10 @@ func (u *unboxer) arithmetic(instr, a, b *ir.Instr) *ir.Instr {
 	op := instr.Op
 	isStep := op == ir.OpInc || op == ir.OpDec
 	switch {
-	case op.Numeric() == ir.OpInvalid && !isStep:
-		return nil // it is no arithmetic
+	case !isArithmetic(instr) || u.known.mayGiveBigInt(instr):
+		return nil
+	case op == ir.OpComplement:
+		return u.Emit(ir.OpIXor, u.toInt32(instr, a), ir.Int32(-1))
 	case op == ir.OpAdd && !u.is(instr, kindNumber):
 		return nil // it may join strings
 	case op.IsBitwise():
@@ -181,7 +185,11 @@ func (u *unboxer) toDouble(instr, operand *ir.Instr) *ir.Instr {
 	if k := u.known.of(operand); k == 0 || k.only(kindNumber) {
 		return u.as(operand, ir.F64)
 	}
-	converted := u.Emit(ir.OpToNumber, u.as(operand, ir.Value))
+	conversion := ir.OpToNumber
+	if u.known.mayBeBigInt(operand) {
+		conversion = ir.OpToOperand
+	}
+	converted := u.Emit(conversion, u.as(operand, ir.Value))
 	if u.is(operand, kindPrimitive) || !instr.MayThrow() {
 		converted.Flags = ir.CannotThrow
 	} else {

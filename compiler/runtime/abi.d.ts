@@ -7,6 +7,8 @@ declare const TAG_SYMBOL: i32;
 declare const TAG_OBJECT: i32;
 /** a cell that programs never see, such as an environment */
 declare const TAG_CELL: i32;
+/** it differs from TagString in one bit, so that one test finds both */
+declare const TAG_BIG_INT: i32;
 /** i32: an exception is in flight (strategy check) */
 declare const EXN_PENDING: i32;
 /** i32: the source line of the last throw that was not a rethrow */
@@ -56,6 +58,8 @@ declare const DESC_MEMORY_LIMIT: i32;
 declare const DESC_REASONS: i32;
 declare const DESC_FLAG_GC_STRESS: i32;
 declare const DESC_FLAG_REAL_CLOCK: i32;
+/** the module was compiled to expect BigInts */
+declare const DESC_FLAG_BIG_INTS: i32;
 declare const TEXT_LENGTH: i32;
 declare const TEXT_UNITS: i32;
 declare const CACHE_SIZE: i32;

@@ -121,6 +121,11 @@ import "./regexp/exec.ts";
 import "./regexp/regexp.ts";
 import "./regexp/methods.ts";
 
+// bigint: integers of any size.
+import "./bigint/limbs.ts";
+import "./bigint/arithmetic.ts";
+import "./bigint/bigint.ts";
+
 // node: Node's modules, and the classes that it has from the web.
 import "./node/modules.ts";
 import "./node/classes.ts";

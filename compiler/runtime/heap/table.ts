@@ -57,7 +57,7 @@ function tableKey(v: value): value {
 
 /** @inline */
 function hashKey(key: value): i32 {
-  if (isString(key)) return hashString(key);
+  if (hasUnits(key)) return hashString(key);
   return mixHash(address(key) + tagOf(key) * 0x1_0dcd);
 }
 
@@ -69,7 +69,7 @@ function findEntry(table: value, key: value): ptr {
     const other = loadValue(entry, ENTRY_KEY);
     if (sameBits(other, key)) break;
     if ((loadI32(entry, ENTRY_DETAILS) & ~ENTRY_FLAG_MASK) !== hash << ENTRY_FLAG_BITS) continue;
-    if (!isString(key) || !isString(other) || stringLength(key) !== stringLength(other)) continue;
+    if (!hasUnits(key) || tagOf(key) !== tagOf(other) || stringLength(key) !== stringLength(other)) continue;
     if (sameUnits(unitsOf(key), unitsOf(other), stringLength(key))) break;
   }
   return entry;

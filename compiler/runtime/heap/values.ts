@@ -11,6 +11,16 @@ function isString(v: value): boolean {
 }
 
 /** @inline */
+function isBigInt(v: value): boolean {
+  return hasTag(v, TAG_BIG_INT);
+}
+
+/** Whether a value is a string or a BigInt. Both are rows of units, and equal if those are. @inline */
+function hasUnits(v: value): boolean {
+  return (tagOf(v) | (TAG_BIG_INT - TAG_STRING)) === TAG_BIG_INT;
+}
+
+/** @inline */
 function isSymbol(v: value): boolean {
   return hasTag(v, TAG_SYMBOL);
 }

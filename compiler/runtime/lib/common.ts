@@ -76,10 +76,12 @@ function wrapperKind(v: value): i32 {
   if (isNumber(v)) return KIND_NUMBER;
   if (isString(v)) return KIND_STRING;
   if (isSymbol(v)) return KIND_SYMBOL;
+  if (isBigInt(v)) return KIND_BIG_INT;
   return isBoolean(v) ? KIND_BOOLEAN : KIND_OBJECT;
 }
 
 function isPrimitiveWrapper(v: value): boolean {
+  if (hasKind(v, KIND_BIG_INT)) return true;
   return hasKind(v, KIND_NUMBER) || hasKind(v, KIND_STRING) || hasKind(v, KIND_BOOLEAN) || hasKind(v, KIND_SYMBOL);
 }
 

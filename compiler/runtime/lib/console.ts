@@ -36,6 +36,7 @@ function formatSpecified(letter: value, v: value, options: value): value {
   if (letter === "j") return jsonOrCircular(v);
   if (letter === "O") return inspectWith(v, options);
   if (letter === "o") return inspectWith(v, { ...options, showHidden: true, showProxy: true, depth: 4 });
+  if (isBigInt(v) && letter !== "f") return `${v}n`;
   if (letter === "s" && !isNumber(v)) {
     return isObject(v) && !isCallable(v) && hasOnlyBuiltinToString(v)
       ? inspectWith(v, { ...options, depth: 0, colors: false, compact: 3 })

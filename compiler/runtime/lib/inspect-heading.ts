@@ -61,7 +61,7 @@ function functionHeading(f: value, name: value, tag: value): value {
 
 function wrapperHeading(wrapper: value, name: value, tag: value): value {
   const primitive = slotOf(wrapper, 0);
-  const type = isSymbol(primitive) ? "Symbol" : builtinTag(wrapper);
+  const type = isSymbol(primitive) ? "Symbol" : isBigInt(primitive) ? "BigInt" : builtinTag(wrapper);
   return `[${type}${name === type ? "" : ` (${name ?? "null prototype"})`}: ${inspectValue(primitive)}]${tagSuffix(name, tag)}`;
 }
 

@@ -90,6 +90,7 @@ function primitiveColor(v: value): i32 {
 
 function formatPrimitive(how: Inspection, v: value): value {
   if (isString(v)) return formatString(how, v);
+  if (isBigInt(v)) return styled(how, `${v}n`, COLOR_NUMBER);
   return styled(how, isNumber(v) ? signedNumberText(asNumber(v)) : stringOfValue(v), primitiveColor(v));
 }
 
@@ -116,7 +117,7 @@ function arrangeInColumns(how: Inspection, entries: value, array: value): value 
   if (columns <= 1) return entries;
 
   let numeric = true;
-  for (let i: i32 = 0; numeric && i < total; i++) numeric = isNumber(array[i]);
+  for (let i: i32 = 0; numeric && i < total; i++) numeric = isNumber(array[i]) || isBigInt(array[i]);
   const widths = newArray(0);
   for (let i: i32 = 0; i < count; i++) {
     if (i < columns) arrayPush(widths, 0);

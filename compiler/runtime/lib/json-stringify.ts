@@ -50,12 +50,12 @@ function throwJsonCycle(writer: JsonWriter, start: i32, closingKey: value): neve
 /** A property after toJSON and the replacer, and out of its wrapper. It is undefined if JSON has no form for it. */
 function jsonValueOf(writer: JsonWriter, holder: value, key: value): value {
   let item = getProperty(holder, key);
-  const convert = isObject(item) ? item.toJSON : undefined;
+  const convert = isObject(item) || isBigInt(item) ? item.toJSON : undefined;
   if (isCallable(convert)) item = call1(convert, item, keyToValue(key));
   if (!isUndefined(writer.replacer)) item = call2(writer.replacer, holder, keyToValue(key), item);
   if (hasKind(item, KIND_NUMBER)) return toNumber(item);
   if (hasKind(item, KIND_STRING)) return toStringValue(item);
-  if (hasKind(item, KIND_BOOLEAN)) return slotOf(item, 0);
+  if (hasKind(item, KIND_BOOLEAN) || hasKind(item, KIND_BIG_INT)) return slotOf(item, 0);
   return isSymbol(item) || isCallable(item) ? undefined : item;
 }
 
@@ -70,6 +70,7 @@ function appendJson(writer: JsonWriter, item: value, key: value): void {
   const out = writer.out;
   if (isString(item)) appendJsonString(out, item);
   else if (isUndefined(item) || (isNumber(item) && !isFiniteFloat(asNumber(item)))) appendString(out, "null");
+  else if (isBigInt(item)) throwTypeError("Do not know how to serialize a BigInt");
   else if (!isObject(item)) appendString(out, toStringValue(item));
   else if (hasKind(item, KIND_RAW_JSON)) appendString(out, item.rawJSON);
   else {

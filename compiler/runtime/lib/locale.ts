@@ -33,7 +33,21 @@ function currencySign(currency: value): value {
   return "£";
 }
 
-function localeNumberText(x: f64, locale: value, given: value): value {
+/** Whole digits, with at least so many places before the point, and so many zeros after it. */
+function wholeText(given: value, before: i32, after: i32, grouped: boolean): value {
+  const digits = flatten(concat(fillText("0", before - stringLength(given)), given));
+  const out = newBuilder();
+  for (let i: i32 = 0; i < stringLength(digits); i++) {
+    if (grouped && i > 0 && (stringLength(digits) - i) % 3 === 0) appendUnit(out, 44);
+    appendUnit(out, unitAt(digits, i));
+  }
+  if (after > 0) appendString(out, `.${fillText("0", after)}`);
+  return finishBuilder(out);
+}
+
+/** `numeric` is a number or a BigInt. */
+function localeNumberText(numeric: value, locale: value, given: value): value {
+  const x: f64 = isBigInt(numeric) ? bigintToNumber(numeric) : asNumber(numeric);
   checkLocale(locale, " en en-US en-us en-GB ", "toLocaleString");
   const known = " style currency useGrouping minimumIntegerDigits minimumFractionDigits maximumFractionDigits ";
   const options = checkedOptions(given, known, "toLocaleString");
@@ -52,7 +66,10 @@ function localeNumberText(x: f64, locale: value, given: value): value {
   if (least > most) throwRangeError("maximumFractionDigits value is out of range.");
 
   let digits = isNaNFloat(x) ? "NaN" : "∞";
-  if (isFiniteFloat(x)) {
+  if (isBigInt(numeric)) {
+    const whole = textFrom(toStringValue(numeric), toI32(x < 0));
+    digits = wholeText(percent && x !== 0 ? `${whole}00` : whole, before, least, useGrouping);
+  } else if (isFiniteFloat(x)) {
     // ICU rounds the shortest decimal, where toFixed rounds the exact value.
     shortestDigits(abs(x));
     if (percent) shiftDecimalPoint(2);

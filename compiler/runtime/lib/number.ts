@@ -11,7 +11,8 @@ function isWholeNumber(v: value): boolean {
 const numberConstructor: value = defineConstructor(
   "Number",
   function (v: value): value {
-    return primitiveOrWrapper(argumentCount() === 0 ? 0 : toNumber(v), new.target, numberPrototype);
+    const numeric = argumentCount() === 0 ? 0 : opToNumeric(v);
+    return primitiveOrWrapper(isBigInt(numeric) ? bigintToNumber(numeric) : numeric, new.target, numberPrototype);
   },
   numberPrototype,
 );

@@ -3,7 +3,7 @@
 const LN2_NEAREST: f64 = 0.6931471805599453;
 const LN2_REST: f64 = 2.3190468138462996e-17;
 
-/** @inline */
+/** @inline @upcall */
 function opFRem(x: f64, y: f64): f64 {
   if (x > 0 && x < 2147483648 && y >= 1 && y < 2147483648) {
     const a = toI32(x);
@@ -29,7 +29,7 @@ function exactRemainder(x: f64, y: f64): f64 {
   return withSignOf(scaleByTwo(toF64(rest), binaryExponent(y)), x);
 }
 
-/** Node takes ** from the C library, which all but rounds correctly, so this works in extra precision. */
+/** Node takes ** from the C library, which all but rounds correctly, so this works in extra precision. @upcall */
 function opFPow(x: f64, y: f64): f64 {
   if (y === 2) return x * x;
   if (y === 0) return 1;
@@ -117,14 +117,4 @@ function wideExponential(): void {
     wideAdd(coefficient, 0);
   }
   wideDivide(120, 0);
-}
-
-/** @inline */
-function opRem(a: value, b: value): value {
-  return opFRem(toNumber(a), toNumber(b));
-}
-
-/** @inline */
-function opPow(a: value, b: value): value {
-  return opFPow(toNumber(a), toNumber(b));
 }

@@ -38,9 +38,21 @@ function convertToNumber(v: value): f64 {
   if (isNumber(primitive)) return asNumber(primitive);
   if (isString(primitive)) return stringToNumber(flatten(primitive));
   if (isSymbol(primitive)) throwTypeError("Cannot convert a Symbol value to a number");
+  if (isBigInt(primitive)) throwTypeError("Cannot convert a BigInt value to a number");
   if (isUndefined(primitive)) return f64FromBits(0x7ff8_0000_0000_0000);
   // The payloads of `null`, `false` and `true` are their numbers.
   return toF64(address(primitive));
+}
+
+/** A number or a BigInt. @inline */
+function opToNumeric(v: value): value {
+  return isNumber(v) ? v : convertToNumeric(v);
+}
+
+/** @cold */
+function convertToNumeric(v: value): value {
+  const primitive = toPrimitive(v, "number");
+  return isBigInt(primitive) ? primitive : toNumber(primitive);
 }
 
 /** A whole number or an infinity, and zero without a sign for NaN. */
@@ -88,6 +100,7 @@ function primitiveToString(v: value): value {
     const whole = toI32(asNumber(v));
     return toF64(whole) === asNumber(v) ? integerToString(whole) : numberToString(asNumber(v));
   }
+  if (isBigInt(v)) return bigintToString(v, 10);
   if (isBoolean(v)) return address(v) !== 0 ? "true" : "false";
   return isNull(v) ? "null" : "undefined";
 }
@@ -102,6 +115,7 @@ function wrapPrimitive(primitive: value, prototype: value): value {
   let kind: i32 = KIND_NUMBER;
   if (isString(primitive)) kind = KIND_STRING;
   else if (isSymbol(primitive)) kind = KIND_SYMBOL;
+  else if (isBigInt(primitive)) kind = KIND_BIG_INT;
   else if (isBoolean(primitive)) kind = KIND_BOOLEAN;
   const wrapper = newInstance(kind, prototype, 1);
   setSlot(wrapper, 0, primitive);
@@ -113,7 +127,7 @@ function wrapPrimitive(primitive: value, prototype: value): value {
 function opTruthy(v: value): boolean {
   if (isNumber(v)) return abs(asNumber(v)) > 0;
   // Of the other values, only `undefined`, `null` and `false` have no payload.
-  return isString(v) ? stringLength(v) !== 0 : address(v) !== 0;
+  return hasUnits(v) ? stringLength(v) !== 0 : address(v) !== 0;
 }
 
 /** @inline */
@@ -128,5 +142,6 @@ function opTypeof(v: value): value {
   if (isObject(v)) return kindOf(v) === KIND_FUNCTION ? "function" : "object";
   if (isBoolean(v)) return "boolean";
   if (isSymbol(v)) return "symbol";
+  if (isBigInt(v)) return "bigint";
   return isNull(v) ? "object" : "undefined";
 }

@@ -104,7 +104,7 @@ function describeQuoted(v: value): value {
 
 /** A value after its type, as in `number 1`. */
 function describeTyped(v: value): value {
-  if (isUndefined(v) || isObject(v) || isSymbol(v)) return opTypeof(v);
+  if (isUndefined(v) || isObject(v) || isSymbol(v) || isBigInt(v)) return opTypeof(v);
   return `${opTypeof(v)} ${describeQuoted(v)}`;
 }
 

@@ -53,6 +53,7 @@ const booleanPrototype = wrapPrimitive(false, objectPrototype);
 addTraits(stringPrototype, TRAIT_PROTOTYPE);
 addTraits(numberPrototype, TRAIT_PROTOTYPE);
 addTraits(booleanPrototype, TRAIT_PROTOTYPE);
+const bigintPrototype = newPrototype(objectPrototype);
 const symbolPrototype = newPrototype(objectPrototype);
 const iteratorPrototype = newPrototype(objectPrototype);
 const asyncIteratorPrototype = newPrototype(objectPrototype);

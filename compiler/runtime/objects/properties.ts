@@ -32,6 +32,7 @@ function lookupStart(v: value): value {
   if (isObject(v)) return v;
   if (isString(v)) return stringPrototype;
   if (isNumber(v)) return numberPrototype;
+  if (isBigInt(v)) return bigintPrototype;
   return isSymbol(v) ? symbolPrototype : booleanPrototype;
 }
 

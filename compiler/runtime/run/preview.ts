@@ -69,6 +69,21 @@ function previewDigits(n: i64): void {
   previewPoint(48 + toI32(n % 10));
 }
 
+/** Of one that passes 64 bits it shows only the size, as its digits would need memory. */
+function previewBigInt(n: value): void {
+  if (isNegative(n)) previewText("-");
+  if (limbCount(n) > 2) {
+    previewText("…n (");
+    previewDigits(bitLength(n));
+    previewText(" bits)");
+    return;
+  }
+  const size = limbOrZero(n, 0) | (limbOrZero(n, 1) << 32);
+  if (unsignedLess(9, size)) previewDigits(unsignedDiv(size, 10));
+  previewDigits(unsignedRem(size, 10));
+  previewText("n");
+}
+
 /** Shows at most four decimals, and marks a number that has more. */
 function previewNumber(x: f64): void {
   if (x < 0) previewText("-");
@@ -106,6 +121,8 @@ function previewValue(v: value, open: boolean): void {
     previewNumber(asNumber(v));
   } else if (isString(v)) {
     previewBetween('"', v, '"');
+  } else if (isBigInt(v)) {
+    previewBigInt(v);
   } else if (isSymbol(v)) {
     previewBetween(isPrivateName(v) ? "" : "Symbol(", symbolDescription(v), isPrivateName(v) ? "" : ")");
   } else if (isObject(v)) {
