@@ -153,7 +153,7 @@ func describe(node *ts.Node) string {
 	suffix := ""
 	for range longest {
 		switch node = unwrap(node); node.Kind {
-		case ts.KindIdentifier, ts.KindNumericLiteral:
+		case ts.KindIdentifier, ts.KindNumericLiteral, ts.KindRegularExpressionLiteral:
 			return node.Text() + suffix
 		case ts.KindStringLiteral:
 			return `"` + node.Text() + `"` + suffix

@@ -125,6 +125,9 @@ const (
 	OpDefineKey
 	OpGetIndex
 	OpSetIndex
+	OpGetTyped
+	OpSetTyped
+	OpLengthTyped
 	OpDelete
 	OpCheckObject
 	OpTypeError

@@ -238,7 +238,8 @@ func (e *emitter) isSplit(instr *ir.Instr) bool { return e.split[instr] }
 // fastArguments spares a computed key the test for NaN, since the fast path takes only integers.
 func (fe *funcEmitter) fastArguments(instr *ir.Instr, operands []*ir.Instr) []value.Value {
 	args := fe.valuesOf(operands)
-	if instr.Op == ir.OpGetKey || instr.Op == ir.OpSetKey || instr.Op == ir.OpSetKeySloppy {
+	switch instr.Op {
+	case ir.OpGetKey, ir.OpSetKey, ir.OpSetKeySloppy, ir.OpGetTyped, ir.OpSetTyped:
 		if key := operands[1]; key.Op == ir.OpBox && key.Args[0].Type == ir.F64 && fe.jumps.outer == nil {
 			args[1] = fe.b.NewBitCast(fe.value(key.Args[0]), types.I64)
 		}

@@ -25,6 +25,8 @@ type inference struct {
 
 	// A task suspends by returning a hole, so where there are tasks, results stay boxed.
 	boxedResults bool
+
+	typedArrays bool // the program mentions one
 }
 
 // funcKinds is what is known of one function. All its calls share it.
@@ -40,7 +42,7 @@ type funcKinds struct {
 func inferKinds(m *ir.Module) *inference {
 	in := &inference{
 		module: m, funcs: map[*ir.Func]*funcKinds{}, fields: map[*ir.Field]kinds{},
-		readers: map[*ir.Field][]*ir.Func{}, callers: directCallers(m),
+		readers: map[*ir.Field][]*ir.Func{}, callers: directCallers(m), typedArrays: mentionsTypedArrays(m),
 	}
 	for _, field := range m.Globals.Fields {
 		if field.Type == ir.Value && field.Init != abi.Hole {

@@ -34,12 +34,13 @@ func (in *inference) chooseSignatures() {
 type unboxer struct {
 	*rewriter
 	known        *funcKinds
+	typedArrays  bool // the program mentions one
 	replacements map[*ir.Instr]*ir.Instr
 	retyped      map[*ir.Instr]bool // it was boxed, and has been given a machine type where it stands
 }
 
 func unbox(f *ir.Func, in *inference) {
-	u := &unboxer{known: in.funcs[f], replacements: map[*ir.Instr]*ir.Instr{}, retyped: map[*ir.Instr]bool{}}
+	u := &unboxer{known: in.funcs[f], typedArrays: in.typedArrays, replacements: map[*ir.Instr]*ir.Instr{}, retyped: map[*ir.Instr]bool{}}
 	u.retypeInPlace(f)
 	// In reverse postorder each value is rewritten before its uses. The exception is an operand of a
 	// phi on a back edge, so the phis' operands are converted afterwards.
@@ -100,6 +101,9 @@ func (u *unboxer) rewriteInstr(instr *ir.Instr) {
 
 // keep appends an instruction that has no simpler form, with its operands in the types that it needs.
 func (u *unboxer) keep(instr *ir.Instr) {
+	if u.typedArrays {
+		u.expectTypedArray(instr)
+	}
 	if instr.Op == ir.OpGetKey && u.is(instr.Args[1], kindInt32) {
 		instr.Op = ir.OpGetIndex
 	}

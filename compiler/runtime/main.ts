@@ -126,6 +126,16 @@ import "./bigint/limbs.ts";
 import "./bigint/arithmetic.ts";
 import "./bigint/bigint.ts";
 
+// binary: ArrayBuffer, the typed arrays and DataView.
+import "./binary/buffer.ts";
+import "./binary/views.ts";
+import "./binary/typed-array.ts";
+import "./binary/typed-methods.ts";
+import "./binary/access.ts";
+import "./binary/data-view.ts";
+import "./binary/base64.ts";
+import "./binary/copies.ts";
+
 // node: Node's modules, and the classes that it has from the web.
 import "./node/modules.ts";
 import "./node/classes.ts";

@@ -9,7 +9,7 @@ import (
 
 // Files is the runtime's source, from main.ts.
 //
-//go:embed main.ts missing.txt heap objects iteration async lib regexp bigint node run unicode
+//go:embed main.ts missing.txt heap objects iteration async lib regexp bigint binary node run unicode
 var Files embed.FS
 
 //go:embed missing.txt

@@ -50,7 +50,9 @@ function stepBuiltinIterator(iterator: value): value {
 
 function stepArrayIterator(iterator: value, array: value): value {
   const index = asNumber(slotOf(iterator, CURSOR_POSITION));
-  if (index >= lengthOf(array)) return hole;
+  const length: f64 =
+    kindOf(array) === KIND_TYPED_ARRAY ? usableLength(array, "Array Iterator.prototype.next") : lengthOf(array);
+  if (index >= length) return hole;
   setSlot(iterator, CURSOR_POSITION, index + 1);
   if (iteratorMode(iterator) === ITERATE_KEYS) return index;
   const element = opGetKey(array, index);

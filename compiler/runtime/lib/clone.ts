@@ -38,7 +38,7 @@ function cloneValue(v: value, copies: value): value {
   if (!isObject(v)) return v;
   const known = plainMapGet(copies, v);
   if (!isUndefined(known)) return known;
-  const copy = emptyClone(v);
+  const copy = isBinary(v) ? cloneBinary(v, copies) : emptyClone(v);
   plainMapSet(copies, v, copy);
   if (hasKind(v, KIND_MAP) || hasKind(v, KIND_SET)) {
     const entries = collectionEntries(v);
@@ -64,8 +64,8 @@ defineValues(
   {
     structuredClone(v: value, options: value = undefined): value {
       if (argumentCount() === 0) throwTypeError('The "value" argument must be specified');
-      if (options?.transfer?.length > 0) refuse("structuredClone with the option transfer");
-      return cloneValue(v, newPlainMap());
+      const transfer = options?.transfer;
+      return isUndefined(transfer) ? cloneValue(v, newPlainMap()) : cloneAndTransfer(v, transfer);
     },
   },
   PLAIN,

@@ -13,6 +13,8 @@ function printLine(stream: value, text: value): void {
 function hasOnlyBuiltinToString(v: value): boolean {
   let object = v;
   while (isProxy(object)) object = proxyTargetOf(object);
+  // Node knows built-ins by the names of globals, and TypedArray is none.
+  if (hasKind(object, KIND_TYPED_ARRAY)) return false;
   for (let at = object; !isNull(at); at = prototypeOf(at)) {
     const converts = isCallable(ownData(at, "toString")) || isCallable(ownData(at, symToPrimitive));
     if (converts) return at !== object && isBuiltinPrototype(at);

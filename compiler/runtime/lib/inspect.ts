@@ -224,8 +224,9 @@ function kindName(object: value): value {
 
 /** Whether an object has been given a prototype that hides its kind, such as one that cannot iterate. */
 function showsAsPlain(object: value): boolean {
-  if (hasOpaqueContents(object)) return constructorNameOf(object) === "Object";
-  const listed = isArray(object) || hasKind(object, KIND_MAP) || hasKind(object, KIND_SET);
+  const typed = hasKind(object, KIND_TYPED_ARRAY);
+  if (hasOpaqueContents(object) || (isBinary(object) && !typed)) return constructorNameOf(object) === "Object";
+  const listed = isArray(object) || typed || hasKind(object, KIND_MAP) || hasKind(object, KIND_SET);
   return listed && !(symIterator in object) && !isNull(constructorNameOf(object));
 }
 
@@ -234,6 +235,7 @@ function contentsOf(how: Inspection, object: value, level: i32): value {
   const entries = newArray(0);
   if (showsAsPlain(object)) return entries;
   if (isArray(object)) addElements(how, entries, object, level);
+  else if (isBinary(object)) addBinaryContents(how, entries, object, level);
   else if (hasKind(object, KIND_MAP) || hasKind(object, KIND_SET) || isCollectionIterator(object)) {
     addCollection(how, entries, object, level);
   } else if (hasKind(object, KIND_WEAK_MAP) || hasKind(object, KIND_WEAK_SET)) {
@@ -274,6 +276,7 @@ function addInherited(how: Inspection, entries: value, object: value, level: i32
 function collectionSize(object: value): f64 {
   if (showsAsPlain(object)) return -1;
   if (isArray(object)) return arrayLength(object);
+  if (hasKind(object, KIND_TYPED_ARRAY)) return typedLength(object);
   return hasKind(object, KIND_MAP) || hasKind(object, KIND_SET)
     ? toF64(denseLength(collectionEntries(object)) / 2)
     : -1;
@@ -283,6 +286,9 @@ function openingBracket(object: value, name: value, tag: value, size: f64): valu
   if (name === "Object" && hasKind(object, KIND_ARGUMENTS)) return "[Arguments] {";
   if (isArray(object) && size >= 0)
     return name === "Array" && tag === "" ? "[" : `${classHeading(name, tag, "Array", `(${size})`)} [`;
+  if (isBinary(object) && !showsAsPlain(object)) {
+    return `${classHeading(name, tag, binaryClassName(object), size < 0 ? "" : `(${size})`)} ${size < 0 ? "{" : "["}`;
+  }
   if (isCollectionIterator(object)) {
     const type = hasKind(object, KIND_MAP_ITERATOR) ? "Map" : "Set";
     return `[${type} ${iteratorMode(object) === ITERATE_ENTRIES ? "Entries" : "Iterator"}] {`;
@@ -293,7 +299,8 @@ function openingBracket(object: value, name: value, tag: value, size: f64): valu
 }
 
 /** Whether an object shows something between its brackets even without properties. */
-function alwaysHasContents(object: value): boolean {
+function alwaysHasContents(how: Inspection, object: value): boolean {
+  if (isBinary(object) && !showsAsPlain(object)) return how.showHidden || !hasKind(object, KIND_TYPED_ARRAY);
   return (hasOpaqueContents(object) && !showsAsPlain(object)) || isCollectionIterator(object);
 }
 
@@ -303,7 +310,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   const tag = shownTagOf(how, object);
   let which: i32 = KEYS_STRINGS | KEYS_SYMBOLS;
   if (!how.showHidden) which |= KEYS_ENUMERABLE;
-  const listed = isArray(object) && !showsAsPlain(object);
+  const listed = (isArray(object) || hasKind(object, KIND_TYPED_ARRAY)) && !showsAsPlain(object);
   if (listed || hasKind(object, KIND_STRING)) which |= KEYS_NO_INDICES;
   const keys = ownKeys(object, which);
   const inherited = newArray(0);
@@ -323,11 +330,14 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   }
   const size = collectionSize(object);
   const bracket = base === "" ? openingBracket(object, name, tag, size) : "{";
-  if (denseLength(keys) + denseLength(inherited) === 0 && size <= 0 && !alwaysHasContents(object)) {
+  if (denseLength(keys) + denseLength(inherited) === 0 && size <= 0 && !alwaysHasContents(how, object)) {
     if (base === "") return concat(bracket, listed ? "]" : "}");
     if (isPrimitiveWrapper(object)) return styled(how, base, primitiveColor(slotOf(object, 0)));
     if (hasKind(object, KIND_DATE)) return styled(how, base, COLOR_DATE);
     return isCallable(object) ? styled(how, base, COLOR_SPECIAL) : base;
+  }
+  if (isShownByArray(how, object) && denseLength(keys) === 0) {
+    return `${bracket} [byteLength]: ${formatPrimitive(how, object.byteLength)} }`;
   }
   if (level > how.depth) {
     if (base !== "" && hasKind(object, KIND_REGEXP)) return base;
@@ -351,6 +361,7 @@ function entriesOf(how: Inspection, object: value, keys: value, level: i32): val
       arrayPush(entries, formatProperty(how, object, elementAt(keys, i), level));
   }
   dropLastElement(how.open);
-  if (how.sorted && !isArray(object)) sortList(entries, isCallable(how.sorted) ? how.sorted : undefined);
+  if (how.sorted && !isArray(object) && !hasKind(object, KIND_TYPED_ARRAY))
+    sortList(entries, isCallable(how.sorted) ? how.sorted : undefined);
   return entries;
 }

@@ -84,6 +84,7 @@ function describe(v: value): value {
   if (!sameBits(target, v)) return describe(target);
   if (isArray(v)) return "[object Array]";
   if (kindOf(v) === KIND_STRING) return "[object String]";
+  if (kindOf(v) === KIND_TYPED_ARRAY) return `[object ${binaryClassName(v)}]`;
   if (kindOf(v) === KIND_REGEXP) return "[object RegExp]";
   if (kindOf(v) === KIND_ERROR) return errorHeading(peekProperty(v, "name"), peekProperty(v, "message"));
   if (isCallable(v)) return shortenedText(functionText(v) ?? `function ${nameOf(v)}() { [native code] }`);

@@ -122,6 +122,9 @@ function restrict(object: value, level: i32): void {
 
 function restrictExotic(object: value, level: i32): void {
   preventExtensions(object, true);
+  if (kindOf(object) === KIND_TYPED_ARRAY && level !== LEVEL_FIXED && typedLength(object) > 0) {
+    throwTypeError(`Cannot ${level === LEVEL_FROZEN ? "freeze" : "seal"} array buffer views with elements`);
+  }
   if (level === LEVEL_FIXED) return;
   const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
   for (let i: i32 = 0; i < denseLength(keys); i++) {

@@ -185,6 +185,7 @@ function opGetIndex(v: value, index: i32): value {
 }
 
 function getIndexSlowly(v: value, index: i32): value {
+  if (hasKind(v, KIND_TYPED_ARRAY)) return typedElement(v, index);
   if (isString(v) && unsignedLess(index, stringLength(v))) return unitString(charCodeAt(v, index));
   if (index >= 0 && isFastArray(v) && !inheritsElements()) return undefined;
   if (isObject(v) && hasFlag(v, OBJECT_SPARSE) && !isExotic(v)) {
@@ -210,6 +211,10 @@ function assignIndex(target: value, index: i32, v: value, strict: boolean): void
 
 /** Fills a gap or appends without looking at the prototypes, while they can have no say in it. */
 function setIndexSlowly(target: value, index: i32, v: value, strict: boolean): void {
+  if (hasKind(target, KIND_TYPED_ARRAY)) {
+    setTypedElement(target, index, v);
+    return;
+  }
   if (isFastArray(target) && !inheritsElements()) {
     if (index === denseLength(target)) {
       arrayPush(target, v);

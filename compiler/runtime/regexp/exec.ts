@@ -203,7 +203,8 @@ function execWith(exec: value, regexp: value, text: value): value {
     return builtinExec(regexp, text);
   }
   const result = call1(exec, regexp, text);
-  if (!isObject(result) && !isNull(result)) throwTypeError(`${describe(result)} is not an object or null`);
+  if (!isObject(result) && !isNull(result))
+    throwTypeError("RegExp exec method returned something other than an Object or null");
   return result;
 }
 

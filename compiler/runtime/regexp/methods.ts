@@ -6,11 +6,16 @@ const reliedOn: value = newArray(0);
 let prototypeShape: ptr = 0;
 let constructorShape: ptr = 0;
 
-function relyOn(object: value, key: value): void {
+/** What an own property holds, which for an accessor is its pair. It leaves the address in `foundAt`. */
+function ownWord(object: value, key: value): value {
   ownFlags(object, key);
-  const at = foundAt;
-  arrayPush(reliedOn, at);
-  arrayPush(reliedOn, loadValue(at, 0));
+  return loadValue(foundAt, 0);
+}
+
+function relyOn(object: value, key: value): void {
+  const word = ownWord(object, key);
+  arrayPush(reliedOn, foundAt);
+  arrayPush(reliedOn, word);
 }
 
 /** Whether nothing that a method would read from a RegExp can run the program's code, or differ from its pattern. */

@@ -91,7 +91,7 @@ function escapedSource(source: value): value {
 function thisPattern(self: value, getter: value): value {
   if (hasKind(self, KIND_REGEXP)) return slotOf(self, 0);
   if (sameBits(self, regexpPrototype)) return undefined;
-  const what = isObject(self) ? "non-RegExp object" : `non-object ${describe(self)}`;
+  const what = isObject(self) || getter !== "flags" ? "non-RegExp object" : `non-object ${describe(self)}`;
   throwTypeError(`RegExp.prototype.${getter} getter called on ${what}`);
 }
 

@@ -71,14 +71,17 @@ function previewDigits(n: i64): void {
 
 /** Of one that passes 64 bits it shows only the size, as its digits would need memory. */
 function previewBigInt(n: value): void {
-  if (isNegative(n)) previewText("-");
-  if (limbCount(n) > 2) {
-    previewText("…n (");
-    previewDigits(bitLength(n));
-    previewText(" bits)");
+  if (limbCount(n) <= 2) {
+    previewSmallBigInt(limbOrZero(n, 0) | (limbOrZero(n, 1) << 32), isNegative(n));
     return;
   }
-  const size = limbOrZero(n, 0) | (limbOrZero(n, 1) << 32);
+  previewText(isNegative(n) ? "-…n (" : "…n (");
+  previewDigits(bitLength(n));
+  previewText(" bits)");
+}
+
+function previewSmallBigInt(size: i64, negative: boolean): void {
+  if (negative) previewText("-");
   if (unsignedLess(9, size)) previewDigits(unsignedDiv(size, 10));
   previewDigits(unsignedRem(size, 10));
   previewText("n");
@@ -151,6 +154,12 @@ function previewObject(object: value, open: boolean): void {
   } else if (kind === KIND_ERROR) {
     const message = previewProperty(object, "message");
     previewBetween(previewProperty(object, "name"), sameBits(message, "") ? "" : ": ", message);
+  } else if (kind === KIND_TYPED_ARRAY) {
+    previewTypedArray(object, open ? PREVIEW_ITEMS : 0);
+  } else if (kind === KIND_ARRAY_BUFFER || kind === KIND_DATA_VIEW) {
+    previewText(kind === KIND_DATA_VIEW ? "DataView(" : "ArrayBuffer(");
+    previewDigits(kind === KIND_DATA_VIEW ? typedLength(object) : bufferLength(object));
+    previewText(")");
   } else if (kind === KIND_REGEXP) {
     previewRegExp(slotOf(object, 0));
   } else if (kind === KIND_ARRAY) {
@@ -165,6 +174,22 @@ function previewObject(object: value, open: boolean): void {
     if (isDictionary(object) || loadI32(shapeOf(object), SHAPE_COUNT) > (open ? PREVIEW_ITEMS : 0)) previewText("…");
     previewText("}");
   }
+}
+
+function previewTypedArray(array: value, most: i32): void {
+  const type = typeOfView(array);
+  previewBetween("", elementAt(typeNames, type), "Array(");
+  previewDigits(typedLength(array));
+  previewText(") [");
+  for (let i: i32 = 0; i < minI32(typedLength(array), most + 1); i++) {
+    const at = elementAddress(array, i);
+    if (i !== 0) previewText(", ");
+    if (i === most) previewText("…");
+    else if (!holdsBigInts(type)) previewNumber(loadNumber(type, at, 0));
+    else if (type === TYPE_BIG_INT64 && loadI64(at, 0) < 0) previewSmallBigInt(-loadI64(at, 0), true);
+    else previewSmallBigInt(loadI64(at, 0), false);
+  }
+  previewText("]");
 }
 
 function previewRegExp(pattern: value): void {
