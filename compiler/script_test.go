@@ -40,3 +40,10 @@ func TestAMentionOfWhatIsMissingIsAWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptInTypeScriptKnowsWhatNodeGivesIt(t *testing.T) {
+	r := compileText("main.cts", `const name: string = __filename; module.exports = exports = require("node:assert");`)
+	if r.Module() == nil || len(r.Diagnostics) > 0 {
+		t.Errorf("want no diagnostics, got %+v", r.Diagnostics)
+	}
+}

@@ -79,6 +79,7 @@ func build(source Source, missing map[string]bool) (*ir.Module, []Diagnostic) {
 	u.resolve([]*sourceFile{file})
 	early, typeErrors := ts.Check(file.tree)
 	early, typeErrors = splitEarlyErrors(file, file.withoutStrictErrors(early), typeErrors)
+	typeErrors = slices.DeleteFunc(typeErrors, file.missesScriptParameter)
 	for _, message := range early {
 		if d := file.diagnostic(message); !u.hasErrorAt(d.Pos) {
 			u.errors = append(u.errors, d)

@@ -3,6 +3,7 @@ package frontend
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	ts "github.com/microsoft/typescript-go/unwindshim"
 
@@ -63,6 +64,11 @@ func (f *sourceFile) withoutStrictErrors(messages []ts.Message) []ts.Message {
 	return slices.DeleteFunc(messages, func(m ts.Message) bool {
 		return f.isSloppyAt(m.Start) && ts.IsOnlyForStrictCode(f.tree, m)
 	})
+}
+
+// missesScriptParameter reports whether a type error only says that `require` or the like is not declared.
+func (f *sourceFile) missesScriptParameter(m ts.Message) bool {
+	return f.Script && strings.HasPrefix(m.Text, "Cannot find name") && slices.Contains(scriptParameters, f.Text[m.Start:m.End])
 }
 
 // isSloppyFunction reports whether a statement declares a function that has sloppy mode's freedoms:

@@ -148,7 +148,9 @@ function previewBetween(before: value, text: value, after: value): void {
 function previewObject(object: value, open: boolean): void {
   const kind = kindOf(object);
   const maker = previewProperty(previewProperty(object, "constructor"), "name");
-  if (kind === KIND_FUNCTION) {
+  if (isProxy(object) || kind === KIND_ARGUMENTS) {
+    previewText(kind === KIND_ARGUMENTS ? "Arguments" : "Proxy");
+  } else if (kind === KIND_FUNCTION) {
     const name = previewProperty(object, "name");
     previewBetween(sameBits(name, "") ? "[Function" : "[Function ", name, "]");
   } else if (kind === KIND_ERROR) {
