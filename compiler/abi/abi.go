@@ -116,9 +116,10 @@ const CallMark = 0x7FF9
 
 // Offsets in a site, which says how a stack trace names a function. Each field is an i32.
 const (
-	SiteName = 0 // a text, or 0 for the ramp of an async function, as its state machine stands for it
-	SiteInfo = 4 // the function's info, or 0 if it is only called directly
-	SiteSize = 8
+	SiteName  = 0 // a text, or 0 for the ramp of an async function, as its state machine stands for it
+	SiteInfo  = 4 // the function's info, or 0 if it is only called directly
+	SiteFlags = 8 // the flags that its info has, or would have
+	SiteSize  = 12
 )
 
 // The flags of a function info.
@@ -130,7 +131,7 @@ const (
 	FuncAsync
 	FuncNewTarget // it runs `new.target` on entry
 	FuncMixin     // the console shows this class as a function
-	FuncSloppy    // declared with `function` in sloppy code
+	FuncSloppy    // it is sloppy code
 )
 
 // The kinds of error that a module can meet where a script would not.

@@ -53,6 +53,7 @@ func Constants() map[string]int64 {
 		"CALL_MARK":            CallMark,
 		"SITE_NAME":            SiteName,
 		"SITE_INFO":            SiteInfo,
+		"SITE_FLAGS":           SiteFlags,
 		"FUNC_CONSTRUCTOR":     FuncConstructor,
 		"FUNC_CLASS":           FuncClass,
 		"FUNC_GENERATOR":       FuncGenerator,

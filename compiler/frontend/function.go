@@ -82,8 +82,6 @@ func (fn *function) attrs() (attrs ir.Attrs) {
 		attrs |= ir.Generator
 	}
 	switch {
-	case fn.kind == fnPlain && attrs == 0 && fn.sloppy:
-		return ir.Constructor | ir.Sloppy
 	case fn.kind == fnPlain && attrs == 0:
 		return ir.Constructor
 	case fn.kind == fnConstructor && fn.class.heritage != nil:
@@ -97,6 +95,9 @@ func (fn *function) attrs() (attrs ir.Attrs) {
 // function lowers the whole of the lowerer's function.
 func (l *lowerer) function() {
 	l.f.Attrs |= l.fn.attrs()
+	if l.fn.sloppy {
+		l.f.Attrs |= ir.Sloppy
+	}
 	l.Pos.EndLine, l.Pos.EndColumn = l.Pos.Line, l.Pos.Column+1
 	switch l.fn.kind {
 	case fnModule:

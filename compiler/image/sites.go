@@ -85,13 +85,13 @@ func (im *Image) placeSites(m *ir.Module, names map[*ir.Func]string) {
 		return
 	}
 	for _, f := range m.Funcs {
-		info := im.infos[im.sourceOf(f)]
+		info, flags := im.infos[im.sourceOf(f)], uint32(im.sourceOf(f).InfoFlags())
 		im.sites[f] = im.here()
 		im.resumedSites[f] = im.here()
-		im.appendWords(im.texts[names[f]], info)
+		im.appendWords(im.texts[names[f]], info, flags)
 		if isAsyncFunction(f) {
 			im.sites[f] = im.here()
-			im.appendWords(0, info)
+			im.appendWords(0, info, flags)
 		}
 	}
 }

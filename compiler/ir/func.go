@@ -50,7 +50,7 @@ const (
 	Recursive // a machine function that checks its depth
 	Collects  // the entry of the collector
 	Mixin     // a class with a parenthesis before its first brace, which Node prints as a function
-	Sloppy    // declared with `function` in sloppy code
+	Sloppy    // it is sloppy code
 )
 
 var attrNames = [...]string{

@@ -77,6 +77,8 @@ declare const CALL_MARK: i32;
 declare const SITE_NAME: i32;
 /** the function's info, or 0 if it is only called directly */
 declare const SITE_INFO: i32;
+/** the flags that its info has, or would have */
+declare const SITE_FLAGS: i32;
 /** `new` may call it */
 declare const FUNC_CONSTRUCTOR: i32;
 /** it makes its own `this`, and only `new` may call it */
@@ -87,7 +89,7 @@ declare const FUNC_ASYNC: i32;
 declare const FUNC_NEW_TARGET: i32;
 /** the console shows this class as a function */
 declare const FUNC_MIXIN: i32;
-/** declared with `function` in sloppy code */
+/** it is sloppy code */
 declare const FUNC_SLOPPY: i32;
 /** a name is not defined */
 declare const HINT_UNDECLARED: i32;

@@ -72,6 +72,7 @@ func TestWhatTheLibraryCannotDoExactlyIsRefusedByName(t *testing.T) {
 		`"日".localeCompare("本")`:                               "localeCompare of U+672C",
 		`"ﬁ".normalize("NFKC")`:                                `normalize("NFKC") of U+FB01`,
 		`"i".toLocaleUpperCase("tr")`:                          `toLocaleUpperCase with the locale "tr"`,
+		`class A extends Blob {}`:                              "Blob",
 		`eval("1")`:                                            "eval",
 		`const intl = Intl; new intl.Locale("en")`:             "Intl",
 		`console.log([WebAssembly])`:                           "WebAssembly",

@@ -28,6 +28,10 @@ console.log((function own() { own = 1; return typeof own; })());
 function receiver() { return this; }
 console.log(receiver() === globalThis, receiver.call(1), (function () { "use strict"; return this; })());
 
+function asks() { return asks.caller; }
+console.log(receiver.caller, receiver.arguments, (function () { "use strict"; return [asks()]; })());
+attempt(() => attempt.caller);
+
 function mapped(a, b, c) {
   a = "a";
   arguments[1] = "b";

@@ -58,8 +58,12 @@ defineMethods(arrayPrototype, {
     let high: f64 = lengthOf(list) - 1;
     for (let low: f64 = 0; low < high; low++) {
       const first = elementOrHole(list, low);
-      writeElement(list, low, elementOrHole(list, high));
-      writeElement(list, high--, first);
+      const last = elementOrHole(list, high);
+      if (!isHole(first) || !isHole(last)) {
+        writeElement(list, low, last);
+        writeElement(list, high, first);
+      }
+      high--;
     }
     return list;
   },

@@ -9,6 +9,10 @@ defineConstructor(
   functionPrototype,
 );
 
+setPrototype(generatorFunctionPrototype.constructor, functionPrototype.constructor);
+setPrototype(asyncFunctionPrototype.constructor, functionPrototype.constructor);
+setPrototype(asyncGeneratorFunctionPrototype.constructor, functionPrototype.constructor);
+
 defineMethods(functionPrototype, {
   apply(self: value, list: value): value {
     requireCallable(this);
@@ -30,22 +34,38 @@ defineMethods(functionPrototype, {
   },
 });
 
-/** V8 finds these two on the stack for a sloppy function. */
 function checkSloppyFunction(f: value): void {
-  if (!isCallable(f) || (functionFlags(f) & FUNC_SLOPPY) === 0) throwRestrictedProperty();
+  const required = FUNC_SLOPPY | FUNC_CONSTRUCTOR;
+  if (!isCallable(f) || (functionFlags(f) & required) !== required) throwRestrictedProperty();
+}
+
+/**
+ * The `caller` or the `arguments` of a function. Both are null unless it is running, and so is a caller
+ * that is strict. A call record holds neither a closure nor its arguments, so the other cases are refused.
+ */
+function nullOrRefused(f: value, property: value): value {
+  checkSloppyFunction(f);
+  let wasCallee = false;
+  for (let at: ptr = stackTop() - 8; at >= SHADOW_STACK; at -= 8) {
+    const record = loadI64(at, 0);
+    if (toI32(record >>> 48) !== CALL_MARK) continue;
+    const isSloppy = (loadI32(toI32(record), SITE_FLAGS) & FUNC_SLOPPY) !== 0;
+    if (wasCallee && (isSloppy || property === "arguments")) refuse(`the ${property} property of a running function`);
+    wasCallee = loadI32(toI32(record), SITE_INFO) === loadI32(f, FUNCTION_INFO);
+  }
+  if (wasCallee && property === "arguments") refuse("the arguments property of a running function");
+  return null;
 }
 
 defineMethods(functionPrototype, {
   get arguments(): value {
-    checkSloppyFunction(this);
-    return refuse("Function.prototype.arguments");
+    return nullOrRefused(this, "arguments");
   },
   set arguments(_v: value) {
     checkSloppyFunction(this);
   },
   get caller(): value {
-    checkSloppyFunction(this);
-    return refuse("Function.prototype.caller");
+    return nullOrRefused(this, "caller");
   },
   set caller(_v: value) {
     checkSloppyFunction(this);

@@ -227,6 +227,7 @@ function hasPermanentPrototype(f: value): boolean {
 /** @cold */
 function findInstanceShape(f: value): value {
   const prototype = f.prototype;
+  if (!isObject(prototype) && isProxy(f)) liveTarget(f, "get"); // the language now asks for its realm
   if (!isObject(prototype)) return trialShape(objectPrototype);
   const root = trialShape(prototype);
   if (hasPermanentPrototype(f)) storeI32(f, FUNCTION_INSTANCE_SHAPE, address(root));
