@@ -71,7 +71,8 @@ func (r *resolver) checkStatement(node *ts.Node) {
 			r.refuse(node, "'return' is only allowed in a function.")
 		}
 	case ts.KindFunctionDeclaration, ts.KindClassDeclaration, ts.KindEnumDeclaration:
-		if !isListed(node) && !(r.file.isSloppyFunction(node) && standsAlone(node)) {
+		isExcused := r.file.isSloppyFunction(node) && standsAlone(node)
+		if !isListed(node) && !isExcused {
 			r.refuse(node, "A declaration is only allowed at the top level or in a block.")
 		}
 	case ts.KindVariableDeclarationList:

@@ -201,8 +201,10 @@ function writeNamed(target: value, key: value, v: value, site: ptr, access: i32)
 /** @cold */
 function writeAndCache(object: value, key: value, v: value, access: i32): void {
   const flags: i32 = isExoticKey(object, key) ? FOUND_EXOTIC : ownFlags(object, key);
-  const assignable = flags >= 0 && (flags & WRITABLE) !== 0 && foundAt !== SCRATCH_WORD;
-  if (flags === PLAIN || (assignable && access !== ACCESS_DEFINE)) {
+  const assignable = flags >= 0 && (flags & WRITABLE) !== 0 && access !== ACCESS_DEFINE;
+  if (assignable && foundAt === SCRATCH_WORD) {
+    assignArrayLength(object, v, access === ACCESS_SET);
+  } else if (flags === PLAIN || assignable) {
     // A function must hear of each change to its `prototype`.
     if (foundShape !== 0 && !sameBits(key, "prototype")) {
       fillShared(shapeOf(object), address(key) + access, loadI32(foundShape, SHAPE_OFFSET), shapeOf(object));

@@ -223,6 +223,7 @@ function forInKeys(object: value): value {
 }
 
 function isStillListed(object: value, key: value): boolean {
+  if (!isExotic(object) && ownFlags(object, key) >= 0) return true;
   for (let holder = object; !isNull(holder); holder = getPrototype(holder)) {
     if (isProxy(holder)) {
       const own = getOwnProperty(holder, key);

@@ -218,6 +218,7 @@ function createDataProperty(object: value, key: value, v: value): void {
 function hasOwnKey(object: value, key: value): boolean {
   if (isExoticKey(object, key)) return !isUndefined(getOwnProperty(object, key));
   if (ownFlags(object, key) >= 0) return true;
+  if (!hasFlag(object, OBJECT_INCOMPLETE)) return false;
   if (sameBits(object, globalObject)) return !isUndefined(missingOwn(object, key));
   // In Node, some of the other missing members are inherited.
   refuseIfMissing(object, key);
