@@ -62,7 +62,7 @@ function runProgram(main: value): i32 {
     else enqueueJob(newJob(JOB_MODULE_END, FAILURE_ROUNDS, lineOfException(error), hole), RESUME_THROW, error);
   }
   if (isUndefined(scriptModule)) runMicrotasks();
-  else scriptModule.loaded = true;
+  else if (!isHole(outcome)) scriptModule.loaded = true;
   drainJobs();
   do {
     runEventLoop();
