@@ -18,7 +18,7 @@ func TestHowRunsEnd(t *testing.T) {
 		{"from the engine", "let o;\no.x;", "end.js:2\no.x;\n\nTypeError: Cannot read properties of undefined (reading 'x')\n", 1},
 		{"rejection", "async function f() {\n  await 0;\n  throw new Error('late');\n}\nf();", "end.js:3\n  throw new Error('late');\n\nError: late\n", 1},
 		{"in a timer", "setTimeout(() => {\n  throw new Error('t');\n});", "end.js:2\n  throw new Error('t');\n\nError: t\n", 1},
-		{"missing method", "\ntry { 'a'['mat' + 'ch']; } catch {}", "unwind: String.prototype.match is not supported (line 2)\n", abi.ExitRefused},
+		{"missing method", "\ntry { process['ki' + 'll']; } catch {}", "unwind: process.kill is not supported (line 2)\n", abi.ExitRefused},
 		{"missing global", "globalThis['In' + 'tl'].Locale;", "unwind: Intl is not supported (line 1)\n", abi.ExitRefused},
 		{"printing a timer", "console.log(setTimeout(() => {}));", "unwind: printing a timer is not supported (line 1)\n", abi.ExitRefused},
 	} {
