@@ -96,9 +96,9 @@ func TestNestingLimit(t *testing.T) {
 		}
 	}
 	flat := `let x = "` + strings.Repeat("(", 600) + `"; // ` + strings.Repeat("[", 600) + "\nx" + strings.Repeat(" + x", 600) + ";" +
-		strings.Repeat("if (x) {} else ", 600) + "{}"
+		strings.Repeat("x = /[(]/;", 600) + strings.Repeat("if (x) {} else ", 600) + "{}"
 	if r := compileText("main.js", flat); r.Module() == nil {
-		t.Errorf("chains, strings and comments do not nest: %+v %v", r.Diagnostics, r.Failure)
+		t.Errorf("chains, strings, patterns and comments do not nest: %+v %v", r.Diagnostics, r.Failure)
 	}
 }
 

@@ -55,6 +55,10 @@ func TestWhatTheStepperShowsWhereALineIsPrinted(t *testing.T) {
 		shown   []string
 	}{
 		{stepperCase(t, "constant-assigned-in-try.ts"), "middle finally failed", []string{`| n=1 | state="failed" | pending:throw Error: boom |`}},
+		{
+			script("const r = /a+/gi, n = -(2n ** 63n), big = 2n ** 99n, b = Int8Array.of(1, -2), d = b.buffer;\nconsole.log('made');\nconsole.log(r, n, big, b, d);"),
+			"made", []string{"| r=/a+/gi | n=-9223372036854775808n | big=…n (100 bits) | b=Int8Array(2) [1, -2] | d=ArrayBuffer(2) |"},
+		},
 		{stepperCase(t, "captured-variable.ts"), "still open 0", []string{"| open=0 |"}},
 		{stepperCase(t, "nested-finally.ts"), "inner", []string{`| pending:return "r1" |`}},
 		{stepperCase(t, "nested-finally.ts"), "outer", []string{`| pending:return "r1" |`}},

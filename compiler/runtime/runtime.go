@@ -12,6 +12,12 @@ import (
 //go:embed main.ts missing.txt heap objects iteration async lib regexp bigint binary node run unicode
 var Files embed.FS
 
+// PropertyNames lists the Unicode properties of regular expressions: on each line a kind, and the names of one.
+// It stands apart from Files, which a browser would otherwise have to download.
+//
+//go:embed unicode/names.txt
+var PropertyNames string
+
 //go:embed missing.txt
 var missing string
 

@@ -107,6 +107,7 @@ type stored struct {
 	Funcs    []storedFunction
 	Codes    []int32
 	Snapshot []image.Segment
+	Compact  bool // the code that follows is as compactCode writes it
 }
 
 type storedFunction struct {
@@ -115,8 +116,10 @@ type storedFunction struct {
 }
 
 // MarshalBinary encodes the runtime for the cache.
-func (rt *Runtime) MarshalBinary() ([]byte, error) {
-	head := stored{Codes: rt.codes, Snapshot: rt.snapshot}
+func (rt *Runtime) MarshalBinary() ([]byte, error) { return rt.marshal(false) }
+
+func (rt *Runtime) marshal(compact bool) ([]byte, error) {
+	head := stored{Compact: compact, Codes: rt.codes, Snapshot: rt.snapshot}
 	var out bytes.Buffer
 	for _, f := range rt.funcs {
 		head.Funcs = append(head.Funcs, storedFunction{f.name, int32(len(f.code)), f.size, f.params})
@@ -125,7 +128,11 @@ func (rt *Runtime) MarshalBinary() ([]byte, error) {
 		return nil, err
 	}
 	for _, f := range rt.funcs {
-		out.Write(codeBytes(f.code))
+		if compact {
+			out.Write(compactCode(f.code))
+		} else {
+			out.Write(codeBytes(f.code))
+		}
 	}
 	return out.Bytes(), nil
 }
@@ -137,8 +144,10 @@ func (rt *Runtime) UnmarshalBinary(data []byte) error {
 	if err := gob.NewDecoder(in).Decode(&head); err != nil {
 		return err
 	}
-	code := make([]instr, in.Len()/instrSize)
-	copy(codeBytes(code), in.Bytes())
+	code, err := readCode(in.Bytes(), head.Compact)
+	if err != nil {
+		return err
+	}
 	*rt = Runtime{codes: head.Codes, snapshot: head.Snapshot, byName: make(map[string]int32, len(head.Funcs))}
 	for n, f := range head.Funcs {
 		if int(f.Length) > len(code) {
@@ -148,6 +157,15 @@ func (rt *Runtime) UnmarshalBinary(data []byte) error {
 		rt.byName[f.Name], code = int32(n), code[f.Length:]
 	}
 	return nil
+}
+
+func readCode(data []byte, compact bool) ([]instr, error) {
+	if compact {
+		return expandCode(data)
+	}
+	code := make([]instr, len(data)/instrSize)
+	copy(codeBytes(code), data)
+	return code, nil
 }
 
 func codeBytes(code []instr) []byte {

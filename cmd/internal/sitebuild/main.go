@@ -45,7 +45,7 @@ func build(folder string) error {
 	if err != nil {
 		return err
 	}
-	bytecode, err := runtime.MarshalBinary()
+	bytecode, err := runtime.MarshalCompact()
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ type Tab struct {
 	last    playground.LastCompile
 }
 
-// New returns a tab, given what vm.Runtime's MarshalBinary made in a build of the same source.
+// New returns a tab, given what vm.Runtime's MarshalCompact made in a build of the same source.
 func New(runtime []byte) (*Tab, error) {
 	t := &Tab{limits: playground.DefaultLimits()}
 	return t, t.runtime.UnmarshalBinary(runtime)

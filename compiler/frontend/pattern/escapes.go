@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -141,9 +140,8 @@ func (c *checker) comesClassEscape() bool {
 // propertyKinds says of each name whether it is a category (gc), a script (sc), a property of
 // characters (is) or one of strings.
 var propertyKinds = sync.OnceValue(func() map[string]string {
-	table, _ := fs.ReadFile(runtime.Files, "unicode/names.txt") // it is embedded
 	kinds := map[string]string{}
-	for line := range strings.Lines(string(table)) {
+	for line := range strings.Lines(runtime.PropertyNames) {
 		words := strings.Fields(line)
 		for _, name := range words[1:] {
 			kinds[name] = words[0]

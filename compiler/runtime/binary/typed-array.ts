@@ -2,7 +2,8 @@
 
 const typedPrototype: value = newPrototype(objectPrototype);
 
-const typedConstructor: value = (): value => {
+// biome-ignore lint/complexity/useArrowFunction: it must count as a constructor
+const typedConstructor: value = function (): value {
   throwTypeError("Abstract class TypedArray not directly constructable");
 };
 setFunctionName(typedConstructor, "TypedArray");

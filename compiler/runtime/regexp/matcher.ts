@@ -55,14 +55,19 @@ function stepTakes(step: ptr, code: i32): boolean {
 }
 
 function boundsHold(step: ptr, code: i32): boolean {
-  let low: i32 = 0;
-  let high = (loadI32(step, STEP_SIZE) - STEP_BOUNDS) >> 2;
+  return ((boundAbove(step, code) - step - STEP_BOUNDS) & 4) !== 0;
+}
+
+/** The address of a set's first bound above a character, or of the end of its bounds. */
+function boundAbove(step: ptr, code: i32): ptr {
+  let low = step + STEP_BOUNDS;
+  let high = step + loadI32(step, STEP_SIZE);
   while (low < high) {
-    const middle = (low + high) >> 1;
-    if (loadI32(step + (middle << 2), STEP_BOUNDS) <= code) low = middle + 1;
+    const middle = low + (((high - low) >> 3) << 2);
+    if (loadI32(middle, 0) <= code) low = middle + 4;
     else high = middle;
   }
-  return (low & 1) !== 0;
+  return low;
 }
 
 /** The character that comes next from a position in a way of reading, or -1. @inline */
@@ -86,9 +91,19 @@ function beyond(at: ptr, code: i32, reading: i32): ptr {
 function takeCharacters(step: ptr, from: ptr, count: i32, all: boolean): ptr {
   const reading = loadI32(step, STEP_C);
   let at = from;
+  // The range that the last character was found in. The next is likely to be there too.
+  let first: i32 = 0;
+  let size: i32 = 0;
   for (let left = count; left > 0; left--) {
     const code = characterFrom(at, reading);
-    if (code < 0 || !stepTakes(step, code)) return all ? 0 : at;
+    if (!unsignedLess(code - first, size)) {
+      if (code < 0 || !stepTakes(step, code)) return all ? 0 : at;
+      if (code >= BIT_OTHER) {
+        const bound = boundAbove(step, code);
+        first = loadI32(bound - 4, 0);
+        size = loadI32(bound, 0) - first;
+      }
+    }
     at = beyond(at, code, reading);
   }
   return at;
