@@ -12,7 +12,7 @@ export UNWIND_NODE ?= $(CURDIR)/.tools/bin/node26
 API_TYPES = npm exec --no --workspace scripts/api-types -- openapi-typescript --array-length --enum-values
 API_TYPES_FILE = static/src/server/api.ts
 
-.PHONY: run build binary site page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep fuzz test262 bench install dist clean
+.PHONY: run build binary site page toolchain test test-tools lint api-types format test-go test-page test-packages load sweep sweep-llvm fuzz test262 bench install dist clean
 .NOTPARALLEL:
 
 run: build
@@ -34,7 +34,7 @@ page: node_modules/.package-lock.json
 	npm run --if-present build
 
 toolchain:
-	@scripts/install.sh --once toolchain
+	@scripts/install.sh --once toolchain clang
 
 node_modules/.package-lock.json: package-lock.json
 	@echo "==> Installing the page's npm packages"
@@ -43,7 +43,7 @@ node_modules/.package-lock.json: package-lock.json
 test: test-tools build site lint test-go test-page
 
 test-tools:
-	@scripts/install.sh toolchain oracle browser firefox postgres nats linter
+	@scripts/install.sh toolchain clang oracle browser firefox postgres nats linter
 
 lint: binary
 	@scripts/install.sh linter
@@ -86,6 +86,10 @@ bench: build site
 # Every test program with every combination of engine and options. ONLY='sync-' narrows it.
 sweep: test-tools build
 	go test -v -count 1 -timeout 6h ./conformance -sweep -run '/$(ONLY)'
+
+# LLVM IR from rustc and 200 files from llvm-stress, at every stage. It needs rustc on PATH.
+sweep-llvm: toolchain
+	go test -v -count 1 -timeout 1h ./playground/llvmsource -run TestOthers -stress 200 -rustc
 
 # Generated programs against Node, and then the IR parser.
 SEED ?= 1

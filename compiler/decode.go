@@ -27,6 +27,14 @@ func encodingOf(data []byte) encoding.Encoding {
 	return encoding.Nop
 }
 
+// Decode reads a source as text, for a language that Compile does not take. The result has the
+// name, the text and any diagnostics, and nothing else.
+func Decode(source Source) *Result {
+	r := &Result{Filename: source.Name}
+	r.decode(source.Text)
+	return r
+}
+
 // decode sets the result's text, or refuses a file that is no text that it knows.
 func (r *Result) decode(data []byte) bool {
 	decoded, err := encodingOf(data).NewDecoder().Bytes(data)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unwind/compiler/ir"
+	"unwind/internal/llvmopts"
 )
 
 // Options are the choices of one compile. An option that is empty is not given: it takes the value
@@ -14,7 +15,7 @@ import (
 type Options struct {
 	EH      string `json:"eh,omitempty" enum:"@strategies"`        // one of ir.Strategies
 	Finally string `json:"finally,omitempty" enum:"@finally"`      // one of ir.FinallyStyles
-	Opt     int    `json:"opt"`                                    // 0 or 2
+	Opt     int    `json:"opt"`                                    // LLVM's level, from 0 to 3
 	Inject  string `json:"inject,omitempty"`                       // the name of a fault, or None
 	Skip    string `json:"skip,omitempty"`                         // optional passes with commas between them, or None
 	WasmEH  string `json:"wasmEH,omitempty" enum:"wrapped,direct"` // it matters only under the strategy table
@@ -24,6 +25,8 @@ type Options struct {
 
 	// OptGiven says that an Opt of 0 is a choice, and so takes the place of an IR header's.
 	OptGiven bool `json:"optGiven,omitempty"`
+
+	llvmopts.Choices
 }
 
 // None is the value of Inject or Skip that asks for no fault or no skipped pass, whatever an IR
@@ -70,9 +73,17 @@ func (p *Pipeline) Normalize(o Options) (Options, error) {
 	if err := oneOf("finally", o.Finally, ir.FinallyStyles()...); err != nil {
 		return o, err
 	}
-	if o.Opt != 0 && o.Opt != 2 {
-		return o, fmt.Errorf("opt must be 0 or 2, not %d", o.Opt)
+	if o.Opt < 0 || o.Opt > 3 {
+		return o, fmt.Errorf("opt must be from 0 to 3, not %d", o.Opt)
 	}
+	if o.OptSize {
+		o.Opt = 2
+	}
+	choices, err := o.Choices.Normalize()
+	if err != nil {
+		return o, err
+	}
+	o.Choices = choices
 	if err := checkFault(o.Inject); err != nil {
 		return o, err
 	}
@@ -147,6 +158,7 @@ func (p *Pipeline) optional(wanted func(pass string) bool) (names []string) {
 func (p *Pipeline) merge(m *ir.Module, next int, given Options) (Options, error) {
 	header := optionsOf(m)
 	options := header
+	options.Choices = given.Choices
 	if !m.Holds(ir.ExceptionsLowered) {
 		options.EH = cmp.Or(given.EH, header.EH)
 	}
@@ -189,5 +201,5 @@ func optionsOf(m *ir.Module) Options {
 
 // header returns normalised options as a module holds them.
 func (o Options) header() ir.Options {
-	return ir.Options{EH: o.EH, Finally: o.Finally, Opt: o.Opt, Inject: o.Inject, Skip: o.Skip, WasmEH: o.WasmEH}
+	return ir.Options{Choices: o.Choices, EH: o.EH, Finally: o.Finally, Opt: o.Opt, Inject: o.Inject, Skip: o.Skip, WasmEH: o.WasmEH}
 }

@@ -79,7 +79,7 @@ func Cost(job *Job, request CostRequest) (CostResponse, error) {
 			return response, err
 		}
 		if exit.Reason != "" {
-			response.settle(exit)
+			response.Settle(exit)
 			return response, nil
 		}
 		response.Strategies = append(response.Strategies, cost)

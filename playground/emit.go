@@ -18,30 +18,36 @@ const (
 	FormIR       = "ir"
 	FormDOT      = "dot"
 	FormLLVM     = "llvm"
+	FormMachine  = "mir" // machine IR after each of llc's passes that changed it
 	FormAssembly = "asm"
 	FormWAT      = "wat"    // Wasm in the standard text format
 	FormTables   = "tables" // .eh_frame and .gcc_except_table, decoded
 )
 
 // Forms returns the values of EmitRequest.Emit.
-func Forms() []string { return []string{FormIR, FormDOT, FormLLVM, FormAssembly, FormWAT, FormTables} }
+func Forms() []string {
+	return []string{FormIR, FormDOT, FormLLVM, FormMachine, FormAssembly, FormWAT, FormTables}
+}
 
 // EmitRequest asks for one stage as text.
 type EmitRequest struct {
 	Program
 	Emit   string `json:"emit,omitempty" enum:"@forms" doc:"The default is ir."`
 	After  string `json:"after,omitempty" doc:"The pass, for ir and dot. The default is the last."`
-	Target string `json:"target,omitempty" enum:"@targets" doc:"For llvm and asm, where the default is wasm, and for tables, where it is x86-64."`
+	Target string `json:"target,omitempty" enum:"@targets" doc:"For llvm, mir and asm, where the default is wasm, and for tables, where it is x86-64."`
 	Func   string `json:"func,omitempty" doc:"Print only this function."`
 }
 
 func (r EmitRequest) needsLLVM() bool {
-	return r.Emit == FormLLVM || r.Emit == FormAssembly || isDecoded(r.Emit)
+	return r.Emit == FormLLVM || r.Emit == FormMachine || r.Emit == FormAssembly || isDecoded(r.Emit)
 }
 
 // Validate implements Request.
 func (r EmitRequest) Validate() error {
 	passes := compiler.StageNames()
+	if r.Language() != "" { // Its stages are LLVM's, whose names are known only once it has run.
+		return cmp.Or(r.Program.Validate(), checkChoice("emit", r.Emit, Forms()), checkChoice("target", r.Target, target.Compiled()))
+	}
 	err := cmp.Or(r.Program.Validate(), checkChoice("emit", r.Emit, Forms()),
 		checkChoice("after", r.After, passes), CheckTarget(r.Target))
 	if err != nil || !r.needsLLVM() {
@@ -84,6 +90,8 @@ func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
 		}
 	}
 	switch {
+	case request.Emit == FormMachine:
+		err = errNoMachineIR
 	case isDecoded(request.Emit):
 		response.Text, err = decodedText(job, module, only, request)
 	case request.needsLLVM():

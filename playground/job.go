@@ -58,11 +58,22 @@ func (j *Job) Prepare(target string, module *ir.Module) error {
 // status is StatusOK unless the program was refused or a pass failed. A host remembers its last
 // compile, because a page asks for several views of one program; nothing may change the result.
 func (j *Job) Compile(program Program) (*compiler.Result, Outcome) {
+	if language := program.Language(); language != "" {
+		message := fmt.Sprintf("%s goes straight to LLVM. That needs a server, and leaves nothing for Unwind's own passes, VM and strategies to show.", language)
+		refusal := compiler.Diagnostic{Severity: compiler.SeverityError, Message: message, Line: 1, Column: 1, EndLine: 1, EndColumn: 2}
+		result := &compiler.Result{Filename: cmp.Or(program.Filename, DefaultFilename), Diagnostics: []compiler.Diagnostic{refusal}}
+		return result, j.Report(result)
+	}
 	result := j.last.compile(program, j.Limits().Nesting)
+	return result, j.Report(result)
+}
+
+// Report writes a compile's diagnostics to the notes, and returns its outcome.
+func (j *Job) Report(result *compiler.Result) Outcome {
 	if j.streams.Notes != nil {
 		j.noteDiagnostics(result)
 	}
-	return result, compileOutcome(result)
+	return compileOutcome(result)
 }
 
 // noteDiagnostics renders no more than a reader would scroll through, and prefers errors.

@@ -10,12 +10,13 @@ import (
 	"unicode"
 
 	"unwind/compiler"
+	"unwind/internal/llvmopts"
 )
 
 // Program is what every request starts with.
 type Program struct {
 	Source   string           `json:"source"`
-	Filename string           `json:"filename,omitempty" doc:"Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir."`
+	Filename string           `json:"filename,omitempty" doc:"Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp."`
 	Options  compiler.Options `json:"options,omitzero"`
 }
 
@@ -35,6 +36,9 @@ func (p Program) Validate() error {
 	return err
 }
 
+// Language returns the program's language if it goes straight to LLVM's tools, and otherwise nothing.
+func (p Program) Language() llvmopts.Language { return llvmopts.LanguageOf(p.Filename, p.Source) }
+
 func (p *Program) program() *Program { return p }
 
 // Request is a struct that embeds [Program].
@@ -50,6 +54,7 @@ const (
 	StatusRefused       = "refused"
 	StatusLimit         = "limit"
 	StatusInternalError = "internal-error"
+	StatusLLVMFault     = "llvm-fault" // one of LLVM's tools crashed, or made wrong code
 )
 
 // The exit statuses that stand for a fate other than the program's own.
@@ -64,7 +69,7 @@ const (
 // Outcome is what every response starts with. If the host loses the job before its first
 // checkpoint, it is all that the response holds.
 type Outcome struct {
-	Status      string                `json:"status" enum:"ok,exited,refused,limit,internal-error"`
+	Status      string                `json:"status" enum:"ok,exited,refused,limit,internal-error,llvm-fault"`
 	Message     string                `json:"message,omitempty" doc:"Why the program was refused, stopped or lost."`
 	Limit       string                `json:"limit,omitempty" doc:"The name of the limit that was hit."`
 	Diagnostics []compiler.Diagnostic `json:"diagnostics"`
@@ -72,8 +77,9 @@ type Outcome struct {
 	Failure     *Failure              `json:"failure,omitempty" doc:"Where a pass crashed or made invalid IR, or where IR text is invalid."`
 }
 
-// Failure locates an internal error.
+// Failure locates an internal error, or a fault of LLVM.
 type Failure struct {
+	Tool     string `json:"tool,omitempty" doc:"The tool of LLVM that the pass is in, if it is not Unwind's."`
 	Pass     string `json:"pass"`
 	Function string `json:"function,omitempty"`
 	Line     int    `json:"line,omitempty"`
@@ -81,14 +87,21 @@ type Failure struct {
 
 // ExitStatus returns the status that stands for the outcome, or 0 if nothing went wrong.
 func (o Outcome) ExitStatus() int {
-	return map[string]int{StatusRefused: ExitRefused, StatusLimit: ExitLimit, StatusInternalError: ExitInternal}[o.Status]
+	return map[string]int{StatusRefused: ExitRefused, StatusLimit: ExitLimit, StatusInternalError: ExitInternal, StatusLLVMFault: ExitInternal}[o.Status]
 }
 
-// Fail records an error as the program's fate: a limit if it is one, and otherwise an internal error.
+// Fail records an error as the program's fate: a limit, a refusal or a fault of LLVM if it is one,
+// and otherwise an internal error.
 func (o *Outcome) Fail(err error) {
 	o.Status, o.Message = StatusInternalError, err.Error()
 	if limit, ok := errors.AsType[*LimitError](err); ok {
 		o.Status, o.Limit = StatusLimit, limit.Limit
+	}
+	if errors.As(err, new(*RefusalError)) {
+		o.Status = StatusRefused
+	}
+	if fault, ok := errors.AsType[*LLVMFault](err); ok {
+		o.Status, o.Failure = StatusLLVMFault, &Failure{Tool: fault.Tool, Pass: fault.Pass, Function: fault.Function}
 	}
 }
 

@@ -28,7 +28,7 @@ const (
 func Clocks() []string { return []string{ClockVirtual, ClockReal} }
 
 // Varies reports whether the same request may give another response.
-func (r RunRequest) Varies() bool { return r.Clock == ClockReal }
+func (r RunRequest) Varies() bool { return r.Clock == ClockReal || r.Language() != "" }
 
 // Validate implements Request.
 func (r RunRequest) Validate() error {
@@ -51,6 +51,8 @@ type RunResponse struct {
 	Execution string `json:"execution,omitempty" enum:"native,emulated" doc:"For x86-64 and aarch64: whether a real processor or qemu ran it."`
 	Runner    string `json:"runner,omitempty" doc:"The runner that did the job, on a server that has runners."`
 
+	Signal string `json:"signal,omitempty" doc:"For LLVM IR, C and C++: the signal or the trap that ended the program. exitCode is then as a shell would give it."`
+
 	VirtualClock bool `json:"virtualClock,omitempty" doc:"The program read the virtual clock, so a time in its output is not a measurement."`
 }
 
@@ -69,7 +71,7 @@ func Run(job *Job, request RunRequest) (RunResponse, error) {
 	})
 	if err == nil {
 		response.ExitCode, response.VirtualClock = exit.Status, exit.ReadVirtualClock
-		response.settle(exit)
+		response.Settle(exit)
 	}
 	return response, err
 }
@@ -100,8 +102,8 @@ func (r *RunResponse) Capture(stdout, stderr, notes string) {
 	}
 }
 
-// settle tells the program's own exit from one that the runtime made for it.
-func (o *Outcome) settle(exit Exit) {
+// Settle tells the program's own exit from one that the runtime made for it.
+func (o *Outcome) Settle(exit Exit) {
 	switch {
 	case exit.Reason == "":
 		o.Status = StatusExited

@@ -23,6 +23,9 @@ type TypeResponse struct {
 func TypeAt(job *Job, request TypeRequest) (TypeResponse, error) {
 	source := compiler.Source{Name: cmp.Or(request.Filename, DefaultFilename), Text: []byte(request.Source), MaxNesting: job.Limits().Nesting}
 	response := TypeResponse{Outcome: Outcome{Status: StatusOK}}
+	if request.Language() != "" {
+		return response, nil
+	}
 	if hover := compiler.TypeAt(source, request.Line, request.Column); hover != nil {
 		response.Type = hover.Text
 	}

@@ -55,7 +55,7 @@ func Unwinding(job *Job, request UnwindingRequest) (UnwindingResponse, error) {
 	if err != nil {
 		return response, err
 	}
-	response.settle(exit)
+	response.Settle(exit)
 	response.Unwinding, err = replay.Of(replay.Run{
 		Module: module, Target: response.Target, Executable: exit.Executable, Assembly: exit.Assembly, Records: recording.Records(),
 	})

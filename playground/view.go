@@ -12,8 +12,8 @@ import (
 // ViewRequest asks for one stage as the page shows it.
 type ViewRequest struct {
 	Program
-	Stage    string `json:"stage,omitempty" doc:"A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, asm/TARGET, wat or tables. For one that the compile does not have, the nearest is given."`
-	Target   string `json:"target,omitempty" enum:"@targets" doc:"For llvm and opt, where the default is wasm, and for tables."`
+	Stage    string `json:"stage,omitempty" doc:"A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, mir/PASS/FUNCTION for one of llc's passes, mir, asm/TARGET, wat or tables. For one that the compile does not have, the nearest is given."`
+	Target   string `json:"target,omitempty" enum:"@targets" doc:"For llvm, opt and mir, where the default is wasm, and for tables."`
 	Details  bool   `json:"details,omitempty" doc:"Show the bookkeeping in LLVM IR, and the .cfi directives in assembly."`
 	Open     string `json:"open,omitempty" doc:"Passes whose steps get rows of their own, with commas between them."`
 	Graph    string `json:"graph,omitempty" enum:"cfg,dominators" doc:"Give this graph of one function as DOT, and no listing."`
@@ -40,7 +40,7 @@ type StageSummary struct {
 	Unchanged    bool    `json:"unchanged,omitempty"`
 	Skipped      bool    `json:"skipped,omitempty" doc:"It did not run, so its stage is that of the pass before it."`
 	Note         string  `json:"note,omitempty"`
-	Rejected     bool    `json:"rejected,omitempty" doc:"The verifier rejected it."`
+	Rejected     bool    `json:"rejected,omitempty" doc:"The verifier rejected it, or a tool crashed in making it."`
 	Unavailable  string  `json:"unavailable,omitempty" doc:"Why this host cannot make it."`
 }
 
@@ -53,6 +53,15 @@ type ViewResponse struct {
 	CallSites []view.CallSiteTable `json:"callSites,omitempty"`
 	DOT       string               `json:"dot,omitempty"`
 	Text      string               `json:"text,omitempty" doc:"The file, if one was asked for."`
+	Machine   *Machine             `json:"machine,omitempty" doc:"For LLVM IR, C and C++, whose stages are all LLVM's."`
+}
+
+// Machine is what LLVM IR, C or C++ is compiled for.
+type Machine struct {
+	Triple string `json:"triple"`
+	Target string `json:"target,omitempty" enum:"@targets" doc:"The engine for the triple, if there is one."`
+	Fixed  bool   `json:"fixed,omitempty" doc:"The source or a flag names the triple, so no other can be chosen."`
+	LLVM   string `json:"llvm" doc:"The release of LLVM, such as 22.1.8."`
 }
 
 // View returns one stage with its source positions and graphs. After a failure it returns the
@@ -80,12 +89,13 @@ func View(job *Job, request ViewRequest) (response ViewResponse, err error) {
 		}
 	}
 	if request.Graph != "" && !request.File {
-		err = response.keepOnlyGraph(request)
+		err = response.KeepOnlyGraph(request)
 	}
 	return response, err
 }
 
-func (r *ViewResponse) keepOnlyGraph(request ViewRequest) error {
+// KeepOnlyGraph puts the graph that a request asks for in place of the listing.
+func (r *ViewResponse) KeepOnlyGraph(request ViewRequest) error {
 	f := r.Listing.Function(request.Function)
 	if f == nil {
 		return BadRequest("there is no function %.100q at this stage", request.Function)

@@ -11,16 +11,20 @@ import (
 	"unwind/internal/target"
 )
 
-// The stages after Unwind's own passes. The last two may go on after a slash.
+// The stages after Unwind's own passes. The last three may go on after a slash.
 const (
 	stageLLVM     = "llvm"
 	stageOpt      = "opt"
+	stageMachine  = "mir"
 	stageAssembly = "asm"
 )
 
+// errNoMachineIR is for a host that has not put package llvmsource in front of this one.
+var errNoMachineIR = &UnavailableError{Message: "What LLVM makes needs a server."}
+
 func isBackendStage(stage string) bool {
 	kind, _, _ := strings.Cut(stage, "/")
-	return kind == stageLLVM || kind == stageOpt || kind == stageAssembly || isDecoded(stage)
+	return kind == stageLLVM || kind == stageOpt || kind == stageMachine || kind == stageAssembly || isDecoded(stage)
 }
 
 // lowering makes the listings of one fully lowered module.
@@ -36,6 +40,9 @@ func newLowering(job *Job, module *ir.Module) lowering {
 	marked, origin := view.Mark(module)
 	return lowering{job: job, module: marked, origin: origin}
 }
+
+// optimizes reports whether opt runs.
+func (l lowering) optimizes() bool { return l.module.Options.OptFlag(l.module.Options.Opt) != "" }
 
 // lowered is one listing, and what it took to make.
 type lowered struct {
@@ -87,6 +94,8 @@ func loweredStage(request ViewRequest) (product Product, engine, stage string, e
 		return ProductLLVM, engine, kind, nil
 	case stageOpt:
 		return ProductOptimized, engine, kind, nil
+	case stageMachine:
+		return 0, "", "", errNoMachineIR
 	}
 	if err := checkChoice("the target of asm", detail, target.Compiled()); err != nil {
 		return 0, "", "", BadRequest("%v", err)
@@ -117,7 +126,7 @@ func viewLowered(job *Job, module *ir.Module, request ViewRequest, response *Vie
 		if err != nil {
 			return err
 		}
-		if text, found := passes.find(request.Stage); found {
+		if text, found := passes.Find(request.Stage); found {
 			response.Stage, response.Listing = request.Stage, l.llvm(text)
 			return nil
 		}
@@ -132,6 +141,8 @@ type BackendRequest struct {
 	Program
 	Target string `json:"target,omitempty" enum:"@targets" doc:"For LLVM IR and LLVM's passes. The default is wasm."`
 	Sizes  bool   `json:"sizes,omitempty" doc:"Also build for each target, to measure its code."`
+
+	MachinePasses bool `json:"machinePasses,omitempty" doc:"Also give a row to each change that one of llc's passes makes."`
 }
 
 // Validate implements Request.
@@ -143,6 +154,8 @@ func (r BackendRequest) Validate() error {
 type BackendResponse struct {
 	Outcome
 	Stages []StageSummary `json:"stages"`
+
+	Commands []string `json:"commands,omitempty" doc:"The lines for a shell that compile the same with LLVM's tools alone."`
 }
 
 // ViewBackend measures LLVM IR, each of LLVM's passes and each target's assembly.
@@ -185,7 +198,7 @@ func (l lowering) summarizeLLVM(engine string) ([]StageSummary, error) {
 	if emitted == nil {
 		return []StageSummary{first}, err
 	}
-	if l.module.Options.Opt == 0 {
+	if !l.optimizes() {
 		return []StageSummary{first, {Name: stageOpt, Instructions: first.Instructions, Unchanged: true}}, nil
 	}
 	last, optimized, err := l.measure(stageOpt, ProductOptimized, engine)
@@ -196,10 +209,10 @@ func (l lowering) summarizeLLVM(engine string) ([]StageSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if passes.cut {
-		last.Note = "LLVM's later passes have no rows, because there is too much of their text."
+	if passes.Cut {
+		last.Note = PassesCut
 	}
-	return slices.Concat([]StageSummary{first}, l.summarizePasses(passes), []StageSummary{last}), nil
+	return slices.Concat([]StageSummary{first}, passes.Rows(), []StageSummary{last}), nil
 }
 
 func (l lowering) summarizeAssembly(engine string, withBytes bool) (StageSummary, error) {

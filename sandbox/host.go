@@ -28,6 +28,13 @@ func DescribeHostContext(ctx context.Context, w io.Writer) (complete bool) {
 		}
 		fmt.Fprintf(table, "  %s\t%s\n", item.Name, where)
 	}
+	for _, each := range installedLLVM() {
+		clang := "with clang, for C and C++"
+		if !each.Clang {
+			clang = "without clang, so no C or C++; `scripts/install.sh clang` installs the newest"
+		}
+		fmt.Fprintf(table, "  --llvm %d\t%s, %s\n", each.Major, each.Release, clang)
+	}
 	fmt.Fprintf(table, "  confinement\t%s\n", verdict(confine.Available(), "Landlock and seccomp"))
 	fmt.Fprintf(table, "  runtime cache\t%s\n", backend.CacheDir())
 	table.Flush() // The engines can take a while, if their runtimes have to be built.

@@ -32,6 +32,7 @@ type localHost struct {
 	troubled atomic.Bool     // A tool or an engine has failed, which the response may only mention.
 	mu       sync.Mutex      // Standard output and error may be written at once.
 	replies  io.Writer
+	results  *toolResults
 }
 
 func (h *localHost) job(last *playground.LastCompile) *Job {
@@ -76,7 +77,16 @@ func (h *localHost) Run(module *ir.Module, how Execution) (playground.Exit, erro
 	if err := h.prepare(engine.Warm, how.Target, module); err != nil {
 		return playground.Exit{}, err
 	}
-	how.Opt, how.MemoryLimit = module.Options.Opt, int64(h.order.Limits.Memory)
+	how.Opt = module.Options.Opt
+	return h.execute(how, func(how Execution) (playground.Exit, error) {
+		exit, err := engine.Execute(h.ctx, module, how)
+		return exit, h.blame(module, err)
+	})
+}
+
+// execute completes a run's settings from the job's, and counts its time as the program's.
+func (h *localHost) execute(how Execution, execute func(Execution) (playground.Exit, error)) (playground.Exit, error) {
+	how.MemoryLimit = int64(h.order.Limits.Memory)
 	how.Stoppable = h.order.Stoppable
 	how.Started = func() {
 		if how.Stoppable && how.Target == TargetWasm {
@@ -85,10 +95,10 @@ func (h *localHost) Run(module *ir.Module, how Execution) (playground.Exit, erro
 		h.enter(phaseRun)
 	}
 	if !h.order.Unconfined {
-		how.Command = confine.Command
+		how.Command, how.Jail = confine.Command, confine.Tool
 	}
 	defer h.enter(phaseCompile)
-	exit, err := engine.Execute(h.ctx, module, how)
+	exit, err := execute(how)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = h.order.Limits.Exceeded(LimitRunTime)
 	}
@@ -125,10 +135,10 @@ func (h *localHost) Lower(module *ir.Module, product playground.Product, target 
 		return &playground.Artifact{}, err
 	}
 	started := time.Now()
-	options := backend.Options{Target: target, Opt: module.Options.Opt, Readable: product != playground.ProductExactLLVM}
+	options := backend.Options{Target: target, Opt: module.Options.Opt, Readable: product != playground.ProductExactLLVM, Jail: h.jail()}
 	made, err := maker.make(h.ctx, module, options)
 	if err != nil {
-		return nil, h.outside(err)
+		return nil, h.outside(h.blame(module, err))
 	}
 	return &playground.Artifact{
 		Name: made.Name, Data: made.Data, Commands: made.Commands, CodeSize: made.CodeSize, Elapsed: time.Since(started),

@@ -142,6 +142,8 @@ func (o Operation[In, Out]) task(ctx context.Context, pool *Pool, request In, st
 	if !limits.Source.Allows(len(source)) {
 		return nil, limits.Exceeded(LimitSource)
 	}
+	varying, mayVary := any(request).(interface{ Varies() bool })
+	varies := mayVary && varying.Varies()
 	program.Source = ""
 	encoded, err := json.Marshal(request)
 	if err != nil {
@@ -152,8 +154,7 @@ func (o Operation[In, Out]) task(ctx context.Context, pool *Pool, request In, st
 		Stoppable: pool.config.keepsWorkers() && o.traits&Measured == 0,
 	}, source, streams)
 	job.who, job.class, job.target = whoAsks(ctx), o.class(ctx), targetOf(request)
-	varying, mayVary := any(request).(interface{ Varies() bool })
-	job.repeatable = o.traits&Repeatable != 0 && (!mayVary || !varying.Varies()) && !isAfresh(ctx)
+	job.repeatable = o.traits&Repeatable != 0 && !varies && !isAfresh(ctx)
 	return job, nil
 }
 

@@ -101,6 +101,7 @@ func (r *Runner) do(ctx context.Context, encoded []byte, reply io.Writer) {
 }
 
 func (r *Runner) describe(p *remote.Presence) {
+	p.LLVM = installedLLVM()
 	stats := r.workers.stats()
 	p.Workers, p.Started, p.Late = r.workers.config.Workers, stats.Started, stats.Late
 	p.Idle, p.Busy, p.Waiting = stats.Idle, stats.Busy, stats.Waiting

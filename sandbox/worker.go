@@ -32,10 +32,11 @@ const (
 	trimDelay = 3 * time.Second
 )
 
-// Main turns the process into a worker, or into the launcher of a confined program, if it was
-// started as one. Otherwise it returns.
+// Main turns the process into a worker, the launcher of a confined program or the test of
+// llvm-reduce, if it was started as one. Otherwise it returns.
 func Main() {
 	confine.Main()
+	toolchain.Main()
 	if len(os.Args) != 2 || os.Args[1] != workerArgument {
 		return
 	}
@@ -78,6 +79,7 @@ func work() error {
 type worker struct {
 	replies io.Writer
 	last    playground.LastCompile
+	results toolResults
 	trim    *time.Timer
 
 	order order
@@ -91,7 +93,7 @@ func (w *worker) receive(f frame) error {
 		w.order = order{}
 		return json.Unmarshal(f.payload, &w.order)
 	case frameSource:
-		host := &localHost{order: w.order, replies: w.replies}
+		host := &localHost{order: w.order, replies: w.replies, results: &w.results}
 		host.ctx, w.stop = context.WithCancel(context.Background())
 		go w.do(host, string(f.payload))
 	case frameStop:

@@ -7,14 +7,14 @@
 #   scripts/install.sh firefox     Firefox
 #   scripts/install.sh postgres    a PostgreSQL server
 #   scripts/install.sh nats        a NATS server
-#   scripts/install.sh clang       clang++ 22, which the benchmarks compare against
+#   scripts/install.sh clang       clang and libstdc++ for both targets, for C and C++ as source and the benchmarks
 #   scripts/install.sh linter      golangci-lint
 #
 # System packages come from apt when it can run as root, from Homebrew on macOS, and otherwise from
 # conda-forge. UNWIND_INSTALL=apt, brew, conda or none forces the choice, and then replaces an older
 # LLVM with that route's newest. Test tools are linked into .tools/bin.
 #
-# With --once first, as make gives it, a toolchain that could not be installed is not tried again.
+# With --once first, as make gives it, a toolchain or a clang that could not be installed is not tried again.
 set -euo pipefail
 
 readonly OLDEST_LLVM=18 LLVM=22 NODE=26 NATS=2.15.3 GOLANGCI=2.12.2
@@ -76,7 +76,7 @@ conda_install() {
 
 # Prints the major version that an LLVM tool says it has.
 major_of() {
-  "$1" --version 2>/dev/null | sed -nE 's/.*(LLVM version|LLD) ([0-9]+)\..*/\2/p' | head -n 1
+  "$1" --version 2>/dev/null | sed -nE 's/.*(LLVM version|clang version|LLD) ([0-9]+)\..*/\2/p' | head -n 1
 }
 
 # Prints the major version of the newest LLVM that has its linker, or 0. It looks where the binary does.
@@ -218,13 +218,61 @@ install_nats() {
   GOBIN="$tools/bin" go install "github.com/nats-io/nats-server/v2@v$NATS"
 }
 
-install_clang() {
-  if have "clang++-$LLVM" || apt_install "clang-$LLVM" g++; then return; fi
-  if ! conda_install "$tools/clang" "clangxx=$LLVM"; then
-    say "The benchmarks need clang++ $LLVM. Install it, so that 'clang++-$LLVM' is on PATH."
-    return 1
+# Succeeds if the newest LLVM has its clang, and each native target its C++ library.
+clang_present() {
+  local arch clang found= major
+  major=$(installed_llvm)
+  for clang in "/usr/lib/llvm-$major/bin/clang" {/opt/homebrew,/usr/local}/opt/llvm*/bin/clang \
+    "$toolchain_prefix/bin/clang" "clang-$major" clang; do
+    [[ $(major_of "$clang") != "$major" ]] || found=1
+  done
+  [[ -n $found ]] || return 1
+  [[ $(uname -s) == Linux ]] || return 0
+  for arch in x86_64 aarch64; do
+    exists "/usr/lib/gcc*/$arch-linux-gnu/*/libstdc++.a" ||
+      exists "$toolchain_prefix/lib/gcc/$arch-conda-linux-gnu/*/libstdc++.a" || return 1
+  done
+}
+
+apt_clang() {
+  local foreign=arm64 gcc major
+  [[ $(uname -m) != aarch64 ]] || foreign=amd64
+  major=$(installed_llvm)
+  apt_ready && apt-cache show "clang-$major" >/dev/null 2>&1 || return 1
+  gcc=$(apt-cache depends gcc | sed -n 's/.*Depends: gcc-\([0-9]*\)$/\1/p' | head -n 1)
+  apt_install "clang-$major" "libstdc++-$gcc-dev" "libstdc++-$gcc-dev-$foreign-cross"
+}
+
+# It adds to the toolchain's prefix, where the binary looks.
+conda_clang() {
+  local client major packages verb=install
+  major=$(installed_llvm)
+  packages=("clangxx=$major")
+  if [[ $(uname -s) == Linux ]]; then
+    packages+=(sysroot_linux-64 sysroot_linux-aarch64 lib{gcc,stdcxx}-devel_linux-{64,aarch64})
   fi
-  link_tool "$tools/clang/bin/clang++" "clang++-$LLVM"
+  [[ -d $toolchain_prefix/conda-meta ]] || verb=create
+  may_use conda || return 1
+  for client in micromamba mamba conda; do
+    have "$client" || continue
+    say "Installing from conda-forge into $toolchain_prefix: ${packages[*]}"
+    "$client" "$verb" -y -p "$toolchain_prefix" --override-channels -c conda-forge "${packages[@]}" || return 1
+    link_tool "$toolchain_prefix/bin/clang++" "clang++-$major"
+    return
+  done
+  return 1
+}
+
+install_clang() {
+  local tried=$tools/clang-tried
+  if clang_present; then return; fi
+  if (($(installed_llvm) >= OLDEST_LLVM)) && [[ -z $once || $(cat "$tried" 2>/dev/null) != "$route" ]]; then
+    if apt_clang || conda_clang; then return; fi
+    mkdir -p "$tools" && echo "$route" >"$tried"
+  fi
+  say "C and C++ need the clang of LLVM's own release, and libstdc++. Everything else works without them."
+  say "To try again, run 'scripts/install.sh clang' as root, or with micromamba, mamba or conda on PATH."
+  [[ -n $once ]]
 }
 
 install_linter() {

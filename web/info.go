@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"unwind/compiler"
+	"unwind/internal/llvmopts"
 	"unwind/sandbox"
 )
 
@@ -14,6 +15,9 @@ type info struct {
 	Targets       []targetInfo         `json:"targets"`
 	DefaultTarget string               `json:"defaultTarget" enum:"@engines"`
 	Limits        limitsInfo           `json:"limits" doc:"Zero means no limit."`
+	LLVM          []sandbox.LLVM       `json:"llvm,omitempty" doc:"The installed versions, the default first."`
+	LLCFlags      []string             `json:"llcFlags,omitempty" doc:"The flags that llc may be given."`
+	ClangFlags    []string             `json:"clangFlags,omitempty" doc:"Likewise for clang. One that ends in = takes a value, and one that ends in * a name."`
 	Queue         string               `json:"queue,omitempty" enum:"ok,unavailable" doc:"Only on a server that has runners: whether it reaches NATS."`
 	Runners       []sandbox.RunnerInfo `json:"runners,omitzero"`
 }
@@ -52,6 +56,7 @@ func (s *Server) info(*http.Request, none) (info, error) {
 		}
 		response.Targets = append(response.Targets, target)
 	}
+	response.LLVM, response.LLCFlags, response.ClangFlags = s.pool.LLVM(), llvmopts.LLCFlags(), llvmopts.ClangFlags()
 	response.Queue, response.Runners = s.fleet()
 	return response, nil
 }

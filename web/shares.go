@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"unwind/playground/llvmsource"
 	"unwind/sandbox"
 	"unwind/web/repro"
 	"unwind/web/store"
@@ -72,6 +73,11 @@ func (s *Server) newDocument(request shareRequest) (repro.Document, error) {
 		return document, &sandbox.LimitError{Limit: "view", Message: "view size limit: the view is larger than " + maxView.String()}
 	}
 	document.Filename = cmp.Or(document.Filename, sandbox.DefaultFilename)
+	for _, installed := range s.pool.LLVM() {
+		if document.LLVM == "" && cmp.Or(document.Options.LLVM, installed.Major) == installed.Major {
+			document.LLVM = installed.Release
+		}
+	}
 	if document.IsIR() { // What is not given is in its header, which a default would override.
 		document.OptionsGiven = true
 		return document, nil
@@ -87,7 +93,7 @@ func (s *Server) record(ctx context.Context, document repro.Document) *repro.Res
 	ctx, cancel := context.WithTimeout(ctx, recordingTime)
 	defer cancel()
 	run, err := sandbox.RunCaptured(ctx, s.pool, sandbox.RunRequest{
-		Program: document.Program, Target: cmp.Or(document.Target, sandbox.TargetVM),
+		Program: document.Program, Target: cmp.Or(document.Target, llvmsource.DefaultTarget(document.Program), sandbox.TargetVM),
 	})
 	if err != nil {
 		return nil

@@ -46,7 +46,7 @@ func TestShareLimits(t *testing.T) {
 	s := newSite(t, func(config *Config) { config.NewShares = Rate{PerSecond: 0.01, Burst: 1} })
 	s.do(t, "POST /api/v1/shares", object{"source": strings.Repeat(" ", 256<<10+1)}).expect(t, 413, "256 KiB")
 	s.do(t, "POST /api/v1/shares", object{"source": "", "view": strings.Repeat(" ", 32<<10)}).expect(t, 413, "view")
-	s.do(t, "POST /api/v1/shares", object{"source": "", "options": object{"opt": 1}}).expect(t, 400, "opt")
+	s.do(t, "POST /api/v1/shares", object{"source": "", "options": object{"opt": 4}}).expect(t, 400, "opt")
 	s.do(t, "POST /api/v1/shares", object{"source": "a syntax error"}).expect(t, 201, "")
 	s.do(t, "POST /api/v1/shares", object{"source": ""}).expect(t, 429, "links")
 }

@@ -10,7 +10,10 @@ import (
 	"unwind/sandbox/diagnose"
 )
 
-const vmOnlyUsage = "leave out the engines that need LLVM"
+const (
+	vmOnlyUsage = "leave out the engines that need LLVM"
+	targetUsage = "for LLVM IR, C and C++ that names no triple: only this target (default: x86-64 and aarch64)"
+)
 
 func checkCommand() *cobra.Command {
 	var request diagnose.CheckRequest
@@ -20,12 +23,15 @@ func checkCommand() *cobra.Command {
 		Short: "Look for a compiler bug, and name the pass, function and line at fault",
 		Long: "Verify, reparse and recompile every stage, run the VM after every pass, and run every engine\n" +
 			"with every strategy. The exit status is 70 if there is a fault, and 0 if there is none.\n\n" +
+			"For LLVM IR, C and C++, verify after each of LLVM's passes, compare the output at -O0 with that of\n" +
+			"the chosen pipeline, and bisect a difference to the first pass that makes it.\n\n" +
 			"With --against, compare what FILE does with what a task does: 70 if they differ, and 0 if not.",
 		Example: `  unwind check program.ts
   unwind check --inject skipped-finally testdata/faults/skipped-finally.ts
   unwind check lowered.uir --against task.ts --stage finally --input 'console.log(f(7))'`,
 	}
 	cmd.Flags().BoolVar(&request.VMOnly, "vm-only", false, vmOnlyUsage)
+	cmd.Flags().StringVar(&request.Target, "target", "", targetUsage)
 	task.register(cmd)
 	return programCommand(cmd, func(in invocation) (err error) {
 		request.Program = in.program
@@ -38,7 +44,7 @@ func checkCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case response.Fault != nil:
-			printFault(cmd.OutOrStdout(), response.Fault)
+			printFault(cmd.OutOrStdout(), response.Fault, in.program)
 			return exitStatus(sandbox.ExitInternal)
 		case response.Status == sandbox.StatusOK && request.Against != nil:
 			fmt.Fprintln(cmd.OutOrStdout(), "it behaves as the task does")
@@ -62,13 +68,13 @@ func summary(steps []diagnose.Step) string {
 	return fmt.Sprintf("no fault found in %d steps", len(steps))
 }
 
-func printFault(w io.Writer, fault *diagnose.Fault) {
+func printFault(w io.Writer, fault *diagnose.Fault, program sandbox.Program) {
 	fmt.Fprintln(w, fault)
 	for _, line := range fault.Details {
 		fmt.Fprintln(w, " ", line)
 	}
 	options := fault.Options
-	flags := fmt.Sprintf("--eh %s --finally %s -O%d", options.EH, options.Finally, options.Opt)
+	flags := fmt.Sprintf("--eh %s --finally %s %s", options.EH, options.Finally, options.Flags(options.Opt))
 	if options.WasmEH != "" {
 		flags += " --wasm-eh " + options.WasmEH
 	}
@@ -81,5 +87,14 @@ func printFault(w io.Writer, fault *diagnose.Fault) {
 	if options.Inject != "" {
 		flags += " --inject " + options.Inject
 	}
+	if program.Language() != "" {
+		flags = options.Flags(options.Opt)
+	}
 	fmt.Fprintf(w, "  %-11s %s\n", "options:", flags)
+	if len(fault.Commands) > 0 {
+		fmt.Fprintln(w, "With LLVM's tools alone:")
+	}
+	for _, line := range fault.Commands {
+		fmt.Fprintln(w, " ", line)
+	}
 }

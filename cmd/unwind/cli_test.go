@@ -34,7 +34,7 @@ func TestWrongUsage(t *testing.T) {
 		"run missing.ts":                     "missing.ts: no such file",
 		"run .":                              "is a directory",
 		"run FILE --eh dwarf":                "check, sjlj, table",
-		"run FILE -O1":                       "0 or 2",
+		"run FILE -O4":                       "from 0 to 3",
 		"run FILE --target mips":             "vm, wasm, x86-64, aarch64",
 		"run FILE --inject typo":             "skipped-finally",
 		"run FILE --after lunch":             "build, closures",

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,25 @@ func checkLimits(limits sandbox.Limits) error {
 	}
 	if limits.CompileTime < 0 || limits.RunTime < 0 {
 		return errors.New("a timeout cannot be negative")
+	}
+	return nil
+}
+
+// level is the value of -O.
+type level struct{ options *compiler.Options }
+
+func (l level) String() string { return l.options.Level(l.options.Opt) }
+
+func (level) Type() string { return "level" }
+
+func (l level) Set(text string) (err error) {
+	l.options.OptSize = text == "s"
+	if l.options.OptSize {
+		text = "2"
+	}
+	l.options.Opt, err = strconv.Atoi(text)
+	if err != nil {
+		return errors.New("the level must be 0, 1, 2, 3 or s")
 	}
 	return nil
 }

@@ -19,11 +19,13 @@ func irCommand() *cobra.Command {
   unwind ir program.ts --after flatten --emit dot --func main | dot -Tsvg > main.svg
   unwind ir program.ts --emit asm --target aarch64 -O2
   unwind ir program.ts --emit tables --eh table
-  unwind ir program.ts --emit wat --wasm-eh direct`,
+  unwind ir program.ts --emit wat --wasm-eh direct
+  unwind ir bug.ll --emit mir -O2 --func main
+  unwind ir program.cpp --emit llvm --passes 'sroa,simplifycfg' --llvm 19`,
 	}
 	cmd.Flags().StringVar(&request.After, "after", "", "print the program after this `pass`, or step such as types/infer (default: the last)")
-	cmd.Flags().StringVar(&request.Emit, "emit", sandbox.FormIR, "what to print: ir, dot, llvm, asm, wat or tables")
-	cmd.Flags().StringVar(&request.Target, "target", "", "for llvm and asm: wasm (default), x86-64 or aarch64; for tables: x86-64 (default) or aarch64")
+	cmd.Flags().StringVar(&request.Emit, "emit", sandbox.FormIR, "what to print: ir, dot, llvm, mir, asm, wat or tables")
+	cmd.Flags().StringVar(&request.Target, "target", "", "for llvm, mir and asm: wasm (default), x86-64 or aarch64; for tables: x86-64 (default) or aarch64")
 	cmd.Flags().StringVar(&request.Func, "func", "", "print only the function with this `name`")
 	complete(cmd, "after", compiler.StageNames()...)
 	complete(cmd, "emit", sandbox.Forms()...)

@@ -58,7 +58,11 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	flags.StringVar(&options.EH, "eh", "", "how exceptions are lowered: check (default), sjlj or table")
 	flags.StringVar(&options.Finally, "finally", "", "how finally is lowered: dispatch (default) or duplicate")
 	flags.StringVar(&options.WasmEH, "wasm-eh", "", "where a try_table stands on Wasm: wrapped (default), or direct, which implies --eh table")
-	flags.IntVarP(&options.Opt, "opt", "O", 0, "LLVM's optimisation level: -O0 (default) or -O2")
+	flags.VarP(level{&options}, "opt", "O", "LLVM's optimisation level: -O0 (default), -O1, -O2, -O3 or -Os")
+	flags.StringVar(&options.Passes, "passes", "", "give opt this `pipeline` in place of the level's, as in sroa,instcombine")
+	flags.StringVar(&options.LLCFlags, "llc-flags", "", "more `flags` for llc, from its allow-list")
+	flags.StringVar(&options.ClangFlags, "clang-flags", "", "more `flags` for clang, from its allow-list")
+	flags.IntVar(&options.LLVM, "llvm", 0, "use the installed LLVM of this major `version` (default: the newest)")
 	flags.StringVar(&options.Skip, "skip", "", "leave out these optional `passes`: "+strings.Join(optionalPasses(), ","))
 	flags.StringVar(&options.Inject, "inject", "", "put this `fault` from the gallery into its pass")
 	flags.BoolVar(&options.Shell, "shell", false, "add the globals print and alert, which Node lacks")
@@ -69,12 +73,12 @@ func programCommand(cmd *cobra.Command, run func(invocation) error) *cobra.Comma
 	complete(cmd, "wasm-eh", ir.WasmEHStyles()...)
 	complete(cmd, "finally", ir.FinallyStyles()...)
 	complete(cmd, "skip", optionalPasses()...)
-	complete(cmd, "opt", "0", "2")
+	complete(cmd, "opt", "0", "1", "2", "3", "s")
 	complete(cmd, "inject", faultNames()...)
 
 	cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\n" +
 		"FILE is TypeScript (.ts), JavaScript (.js), either as a script (.cts, .cjs),\n" +
-		"the IR of any stage (.uir), a repro file,\n" +
+		"the IR of any stage (.uir), LLVM IR (.ll), C (.c), C++ (.cpp), a repro file,\n" +
 		"a link that carries its program, or - for standard input."
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
@@ -106,7 +110,19 @@ func overridden(saved, flags compiler.Options, given func(flag string) bool) com
 	saved.EH, saved.Finally = cmp.Or(flags.EH, saved.EH), cmp.Or(flags.Finally, saved.Finally)
 	saved.WasmEH = cmp.Or(flags.WasmEH, saved.WasmEH)
 	if given("opt") {
-		saved.Opt, saved.OptGiven = flags.Opt, true
+		saved.Opt, saved.OptSize, saved.OptGiven = flags.Opt, flags.OptSize, true
+	}
+	if given("passes") {
+		saved.Passes = flags.Passes
+	}
+	if given("llc-flags") {
+		saved.LLCFlags = flags.LLCFlags
+	}
+	if given("clang-flags") {
+		saved.ClangFlags = flags.ClangFlags
+	}
+	if given("llvm") {
+		saved.LLVM = flags.LLVM
 	}
 	if given("shell") {
 		saved.Shell = flags.Shell

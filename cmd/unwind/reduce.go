@@ -16,10 +16,13 @@ func reduceCommand() *cobra.Command {
 		Use:   "reduce FILE",
 		Short: "Shrink a program while it fails check in the same way",
 		Long: "Check a program, and shrink it by syntax while the same pass fails in the same way. The smaller\n" +
-			"program goes to standard output, and progress and its fault to standard error. FILE is not changed.",
-		Example: `  unwind reduce --inject skipped-finally program.ts > small.ts`,
+			"program goes to standard output, and progress and its fault to standard error. FILE is not changed.\n\n" +
+			"LLVM IR, C and C++ are shrunk by llvm-reduce, and the result is LLVM IR.",
+		Example: `  unwind reduce --inject skipped-finally program.ts > small.ts
+  unwind reduce -O2 bug.cpp > small.ll`,
 	}
 	cmd.Flags().BoolVar(&request.VMOnly, "vm-only", false, vmOnlyUsage)
+	cmd.Flags().StringVar(&request.Target, "target", "", targetUsage)
 	return programCommand(cmd, func(in invocation) error {
 		request.Program = in.program
 		response, err := diagnose.Reduce(cmd.Context(), in.pool, request, in.streams())
@@ -33,7 +36,7 @@ func reduceCommand() *cobra.Command {
 		case !response.Complete:
 			fmt.Fprintln(cmd.ErrOrStderr(), "unwind: a limit ended the search; reduce the result to go on")
 		}
-		printFault(cmd.ErrOrStderr(), response.Fault)
+		printFault(cmd.ErrOrStderr(), response.Fault, in.program)
 		_, err = io.WriteString(cmd.OutOrStdout(), response.Source)
 		return err
 	})

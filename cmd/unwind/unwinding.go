@@ -84,6 +84,9 @@ func throwHeading(story replay.Unwinding, index int, again bool) string {
 	if story.Throws[index].Cut {
 		heading += fmt.Sprintf(" (only its innermost %d frames were recorded)", len(story.Throws[index].Frames))
 	}
+	if story.Throws[index].Uncaught {
+		heading += ", which nothing catches"
+	}
 	if again {
 		heading += ", goes on"
 	}

@@ -12,17 +12,20 @@ import (
 	"unwind/compiler/ir"
 	"unwind/compiler/llvm"
 	"unwind/compiler/toolchain"
+	"unwind/internal/llvmopts"
+	"unwind/internal/llvmtext"
 	"unwind/internal/probe"
 )
 
 // Options are the choices that the passes have not already made. The strategy is the module's.
 type Options struct {
 	Target   string
-	Opt      int            // 0 or 2
+	Opt      int            // from 0 to 3. The other choices for LLVM's tools are the module's.
 	NoLines  bool           // leave out source positions, which only readers need
 	Settings image.Settings // what the runtime is told about the run
 	Readable bool           // respell LLVM IR for people, as llvm.Readable does
 	Probe    probe.Mode     // on a native target, what to link in to watch the run
+	Jail     toolchain.Jail // for the tools, if the module has a user's pipeline or flags for them
 
 	// Deprecated: Set Settings.GCStress.
 	GCStress bool
@@ -47,8 +50,10 @@ type Artifact struct {
 
 // unit is a program on its way through LLVM.
 type unit struct {
-	variant
+	machine
 	opt      int
+	choices  llvmopts.Choices
+	jail     toolchain.Jail
 	probe    probe.Mode
 	readable bool
 	text     []byte
@@ -61,7 +66,17 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	if err := toolchain.CheckTarget(o.Target); err != nil {
 		return nil, err
 	}
-	u := &unit{variant: variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, opt: o.Opt, probe: o.Probe, readable: o.Readable}
+	tools, err := toolchain.Find().Choose(m.Options.LLVM)
+	if err != nil {
+		return nil, err
+	}
+	u := &unit{
+		machine: machine{variant{o.Target, cmp.Or(m.Options.EH, ir.EHCheck)}, tools},
+		opt:     o.Opt, choices: m.Options.Choices, probe: o.Probe, readable: o.Readable,
+	}
+	if u.choices.Passes != "" || u.choices.LLCFlags != "" {
+		u.jail = o.Jail
+	}
 	face, err := u.runtimeInterface(ctx)
 	if err != nil {
 		return nil, err
@@ -73,7 +88,8 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData, Probe: o.Probe,
 		RealClock: o.Settings.RealClock,
 	})
-	u.text, u.skipsLoopRepair = []byte(text), err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
+	u.text = []byte(text + llvmtext.StrategyNote(u.eh))
+	u.skipsLoopRepair = err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
 	return u, err
 }
 
@@ -109,6 +125,7 @@ func produce(ctx context.Context, m *ir.Module, o Options, name string, run func
 		return nil, err
 	}
 	defer job.Close()
+	job.Jail = u.jail
 	if err := run(u, job); err != nil {
 		return nil, err
 	}
@@ -116,9 +133,9 @@ func produce(ctx context.Context, m *ir.Module, o Options, name string, run func
 	return &Artifact{Name: name, Data: data, Commands: job.Commands}, err
 }
 
-// OptimizedLLVM returns the LLVM IR that llc is given: after opt at -O2, and otherwise as emitted.
+// OptimizedLLVM returns the LLVM IR that llc is given: after opt if that runs, and otherwise as emitted.
 func OptimizedLLVM(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
-	if o.Opt == 0 {
+	if m.Options.OptFlag(o.Opt) == "" {
 		return LLVM(ctx, m, o)
 	}
 	const name = "program.opt.ll"
@@ -138,7 +155,7 @@ func (u *unit) optimize(ctx context.Context, job *toolchain.Job, args ...string)
 	if err := job.Write("program.ll", u.text); err != nil {
 		return nil, err
 	}
-	return job.Run(ctx, toolchain.Opt, append(append(u.recipe().opt, "program.ll"), args...)...)
+	return job.RunOf(ctx, u.tools, toolchain.Opt, append(append(u.recipe().opt, "program.ll"), args...)...)
 }
 
 // Assembly returns the program's assembly, without the runtime's.
@@ -170,7 +187,7 @@ func Build(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
 		if err != nil {
 			return err
 		}
-		if size = codeSize(object); u.target != toolchain.Wasm {
+		if size = CodeSize(object); u.target != toolchain.Wasm {
 			return u.linkNative(ctx, job, name)
 		}
 		if data := wasmSectionSize(object, wasmData) + wasmSectionSize(objects.Runtime, wasmData); data > wasmDataRoom {

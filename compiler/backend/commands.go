@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"unwind/compiler/abi"
 	"unwind/compiler/image"
@@ -15,8 +16,17 @@ import (
 	"unwind/compiler/toolchain"
 )
 
+// machine is a variant, and the LLVM that compiles for it. A program may have another LLVM than the
+// runtime and the linker, which always have the default one.
+type machine struct {
+	variant
+	tools *toolchain.Toolchain
+}
+
+func (v variant) byDefault() machine { return machine{v, toolchain.Find()} }
+
 // machineFlags are what opt and llc must agree on.
-func (v variant) machineFlags() []string {
+func (v machine) machineFlags() []string {
 	switch v.target {
 	case toolchain.X86:
 		return []string{"-mcpu=x86-64-v2"} // SSE4.1 rounds doubles without libm
@@ -28,19 +38,23 @@ func (v variant) machineFlags() []string {
 
 // recipe is the flags of opt, if it is to run, and of llc.
 type recipe struct {
-	variant
+	machine
 	opt, llc []string
 }
 
 func (u *unit) recipe() recipe {
-	switch {
-	case u.opt > 0:
-		return recipe{u.variant, append([]string{"-O2"}, u.machineFlags()...), u.llcFlags(2)}
-	case u.skipsLoopRepair:
-		return recipe{u.variant, nil, append(u.llcFlags(0), "-wasm-disable-fix-irreducible-control-flow-pass")}
+	r := recipe{u.machine, nil, u.llcFlags(u.opt)}
+	if pipeline := u.choices.OptFlag(u.opt); pipeline != "" {
+		r.opt = append([]string{pipeline}, u.machineFlags()...)
+	} else if u.skipsLoopRepair {
+		r.llc = append(r.llc, "-wasm-disable-fix-irreducible-control-flow-pass")
 	}
-	return recipe{u.variant, nil, u.llcFlags(0)}
+	r.llc = append(r.llc, strings.Fields(u.choices.LLCFlags)...)
+	return r
 }
+
+// plainly is the recipe for small helpers.
+func (v machine) plainly() recipe { return recipe{v, nil, v.llcFlags(0)} }
 
 // manyBlocks is where the time that llc takes to look for loops with several entries begins to show.
 const manyBlocks = 200
@@ -85,10 +99,11 @@ func (v variant) runtimeRecipe() recipe {
 		passes = "globaldce"
 	}
 	flags := []string{"-passes=" + passes, "-inline-threshold=30", "-inlinehint-threshold=60"}
-	return recipe{v, append(flags, v.machineFlags()...), v.llcFlags(runtimeLevel())}
+	m := v.byDefault()
+	return recipe{m, append(flags, m.machineFlags()...), m.llcFlags(runtimeLevel())}
 }
 
-func (v variant) llcFlags(opt int) []string {
+func (v machine) llcFlags(opt int) []string {
 	flags := append([]string{fmt.Sprintf("-O%d", opt)}, v.machineFlags()...)
 	if v.target == toolchain.X86 && opt > 0 {
 		// Tags would fill the registers as 64-bit masks, where a shift and a comparison need none.
@@ -123,12 +138,12 @@ func (r recipe) compile(ctx context.Context, job *toolchain.Job, name string, te
 		return err
 	}
 	if r.opt != nil {
-		if _, err := job.Run(ctx, toolchain.Opt, append(r.opt, input, "-o", name+".bc")...); err != nil {
+		if _, err := job.RunOf(ctx, r.tools, toolchain.Opt, append(r.opt, input, "-o", name+".bc")...); err != nil {
 			return err
 		}
 		input = name + ".bc"
 	}
-	_, err := job.Run(ctx, toolchain.LLC, append(r.llc, output.flag, input, "-o", name+output.extension)...)
+	_, err := job.RunOf(ctx, r.tools, toolchain.LLC, append(r.llc, output.flag, input, "-o", name+output.extension)...)
 	return err
 }
 
@@ -155,14 +170,18 @@ func (u *unit) linkNative(ctx context.Context, job *toolchain.Job, output string
 	if err != nil {
 		return err
 	}
-	root := toolchain.Find().Sysroot(u.target)
+	base := fmt.Sprintf("--image-base=%#x", image.MemoryEnd)
+	return linkStatic(ctx, job, u.target, output, slices.Concat([]string{base, "program.o"}, probe, []string{"runtime.o", "support.o"}))
+}
+
+// linkStatic links some inputs with the C library and the unwinder.
+func linkStatic(ctx context.Context, job *toolchain.Job, target, output string, inputs []string) error {
+	root := toolchain.Find().Sysroot(target)
 	libc := func(name string) string { return filepath.Join(root.Libc, name) }
 	libgcc := func(name string) string { return filepath.Join(root.Libgcc, name) }
-	_, err = job.Run(ctx, toolchain.LLD, slices.Concat([]string{
-		"-static", "--eh-frame-hdr", fmt.Sprintf("--image-base=%#x", image.MemoryEnd),
-		libc("crt1.o"), libc("crti.o"), libgcc("crtbeginT.o"), "program.o",
-	}, probe, []string{
-		"runtime.o", "support.o",
+	_, err := job.Run(ctx, toolchain.LLD, slices.Concat([]string{
+		"-static", "--eh-frame-hdr", libc("crt1.o"), libc("crti.o"), libgcc("crtbeginT.o"),
+	}, inputs, []string{
 		"--start-group", libgcc("libgcc.a"), libgcc("libgcc_eh.a"), libc("libc.a"), "--end-group",
 		libgcc("crtend.o"), libc("crtn.o"), "-o", output,
 	})...)

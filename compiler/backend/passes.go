@@ -32,10 +32,12 @@ func Passes(ctx context.Context, m *ir.Module, o Options) ([]Pass, error) {
 	return passes, nil
 }
 
-// PassDumps runs opt -O2, whatever the options say, and returns the program's functions as opt
-// printed them before its first pass, and after each pass that changed one.
+// PassDumps runs opt, at -O2 if the options would not run it, and returns the program's functions as
+// opt printed them before its first pass, and after each pass that changed one.
 func PassDumps(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) {
-	o.Opt = 2
+	if m.Options.OptFlag(o.Opt) == "" {
+		o.Opt = 2
+	}
 	var symbols []string
 	for _, f := range m.Funcs {
 		symbols = append(symbols, llvm.Symbol(f.Name))
@@ -47,7 +49,8 @@ func PassDumps(ctx context.Context, m *ir.Module, o Options) (*Artifact, error) 
 			return err
 		}
 		var err error
-		dumps, err = u.optimize(ctx, job, append(dumpFlags(), "@functions")...)
+		flags := llvmtext.DumpFlags(u.tools.Major(), u.choices.OptFlag(u.opt))
+		dumps, err = u.optimize(ctx, job, append(flags, "@functions")...)
 		dumps = u.shown(dumps)
 		return err
 	})

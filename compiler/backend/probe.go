@@ -16,9 +16,13 @@ func (u *unit) probeArguments(ctx context.Context, job *toolchain.Job) ([]string
 	if err != nil {
 		return nil, err
 	}
+	return u.variant.compileProbe(ctx, job, text, wrapped)
+}
+
+func (v variant) compileProbe(ctx context.Context, job *toolchain.Job, text string, wrapped []string) ([]string, error) {
 	args := []string{"probe.o"}
 	for _, symbol := range wrapped {
 		args = append(args, "--wrap="+symbol)
 	}
-	return args, recipe{u.variant, nil, u.llcFlags(0)}.compile(ctx, job, "probe", []byte(text), objectFile)
+	return args, v.byDefault().plainly().compile(ctx, job, "probe", []byte(text), objectFile)
 }

@@ -33,9 +33,11 @@ type SplitProgram struct {
 }
 
 // CanSplit reports whether a program's part of the function table ends before the runtime's starts,
-// and it can share the runtime's exception tags, as Split needs.
+// and it can share the runtime's exception tags, as Split needs. With a user's own choices for LLVM,
+// an object file may need more of a linker than that.
 func CanSplit(m *ir.Module) bool {
-	return !variant{toolchain.Wasm, m.Options.EH}.hasOwnTags() && 1+llvm.TableEntries(m) <= splitTableBase
+	isUsual := m.Options.Passes == "" && m.Options.LLCFlags == "" && m.Options.LLVM == 0
+	return isUsual && !variant{toolchain.Wasm, m.Options.EH}.hasOwnTags() && 1+llvm.TableEntries(m) <= splitTableBase
 }
 
 // Split compiles a program to Wasm without the runtime.
@@ -106,8 +108,8 @@ func wasmSectionSize(module []byte, id byte) int {
 	return 0
 }
 
-// codeSize returns the bytes of code in an object file of any target.
-func codeSize(object []byte) int {
+// CodeSize returns the bytes of code in an object file of any target.
+func CodeSize(object []byte) int {
 	file, err := elf.NewFile(bytes.NewReader(object))
 	if err != nil {
 		return wasmSectionSize(object, wasmCode)

@@ -2,7 +2,11 @@
 // regions over slots to a flat graph in SSA form. docs/ir.md is its reference.
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"unwind/internal/llvmopts"
+)
 
 // Type is the representation of an instruction's result.
 type Type uint8
@@ -54,6 +58,9 @@ type Options struct {
 	Inject  string
 	WasmEH  string // WasmEHDirect, or empty for WasmEHWrapped
 	Skip    string // the optional passes that are left out, with commas between them
+
+	// Choices are for LLVM's tools. They say nothing of the IR, so its text does not hold them.
+	llvmopts.Choices
 }
 
 // Where a try_table stands on Wasm under the strategy table: in a wrapper, or in the function itself.

@@ -57,6 +57,9 @@ type Options struct {
 	RealClock bool       // the run may read the real time
 }
 
+// Triple returns LLVM's name for a target.
+func Triple(name string) string { return triples[name] }
+
 var triples = map[string]string{
 	target.Wasm: "wasm32-unknown-wasip1",
 	target.X86:  "x86_64-unknown-linux-gnu",

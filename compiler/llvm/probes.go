@@ -8,6 +8,7 @@ import (
 	"github.com/llir/llvm/ir/value"
 
 	"unwind/compiler/abi"
+	"unwind/compiler/ir"
 	"unwind/internal/probe"
 )
 
@@ -23,8 +24,23 @@ var wrapperDefinition = regexp.MustCompile(`(?m)^define .*@__wrap_([\w.]+)\(`)
 
 // Probe returns the LLVM IR of a probe for a native target, and the symbols that the linker must wrap.
 func Probe(target, eh string, mode probe.Mode) (text string, wrapped []string, err error) {
+	return probeFor(target, eh, mode, nil)
+}
+
+// LibraryProbe is Probe for the throws of a program that is not Unwind's, and that has the given
+// personality routines. Its records go to abi.ReasonDescriptor.
+func LibraryProbe(target string, personalities []string) (text string, wrapped []string, err error) {
+	return probeFor(target, ir.EHTable, probe.Throws, personalities)
+}
+
+func probeFor(target, eh string, mode probe.Mode, personalities []string) (text string, wrapped []string, err error) {
+	routines := personalities
+	if routines == nil {
+		routines = []string{"unwind.personality"}
+	}
 	text, err = fillIn([]string{"probe.ll", "probe-" + string(mode) + ".ll"}, map[string]any{
 		"Triple": triples[target], "Tables": mechanismOf(target, eh).tables, "Registers": probe.SavedRegisters(target),
+		"Personalities": personalities, "Wrapped": routines, "KindUncaught": probe.KindUncaught,
 		"ReasonDescriptor": abi.ReasonDescriptor, "OuterBuffer": outerBufferOffset,
 		"MaxThrows": probe.MaxThrows, "MaxFrames": probe.MaxFrames, "MaxRecords": probe.MaxRecords,
 		"KindRaise": probe.KindRaise, "KindJump": probe.KindJump, "KindTest": probe.KindTest, "KindTake": probe.KindTake,

@@ -21,6 +21,9 @@ import (
 
 var llvmTools = []string{Opt, LLC, LLD, WasmLD}
 
+// extraTools are needed only for C, C++ and reducing LLVM IR.
+var extraTools = []string{Clang, Reduce}
+
 // place is where one LLVM may be. It gives the path that a tool would have there.
 type place func(tool string) string
 
@@ -83,19 +86,22 @@ type installation map[string]tool
 // newest prefers the installation with the most usable tools, so that a stray new llc does not
 // hide a whole older LLVM, and among those the latest.
 func newest(places []place) installation {
-	var all []installation
+	return slices.MaxFunc(examineAll(places), func(a, b installation) int {
+		return cmp.Or(a.countUsable()-b.countUsable(), a.major()-b.major())
+	})
+}
+
+func examineAll(places []place) (all []installation) {
 	for _, where := range places {
 		found := installation{}
-		for _, name := range llvmTools {
+		for _, name := range slices.Concat(llvmTools, extraTools) {
 			if t, ok := examine(where(name)); ok {
 				found[name] = t
 			}
 		}
 		all = append(all, found)
 	}
-	return slices.MaxFunc(all, func(a, b installation) int {
-		return cmp.Or(a.countUsable()-b.countUsable(), a.major()-b.major())
-	})
+	return all
 }
 
 func (i installation) major() int { return i[LLC].major() }
@@ -132,7 +138,7 @@ func (i installation) describe(name string) string {
 	return wanted
 }
 
-var versionLine = regexp.MustCompile(`(?:LLVM version|LLD) (\d+\.\d+\.\d+)`)
+var versionLine = regexp.MustCompile(`(?:LLVM version|clang version|LLD) (\d+\.\d+\.\d+)`)
 
 // examine asks a tool for its version. Loading one takes as long as a small compile, so the answer
 // is cached until the file changes.

@@ -45,6 +45,10 @@ type servers struct {
 	impossible map[serverKind]bool // The tool is static, say, or the temporary folder is noexec.
 }
 
+func newServers() servers {
+	return servers{idle: map[serverKind][]*server{}, impossible: map[serverKind]bool{}}
+}
+
 // takeServer returns a server for the caller alone, or nil if the tool should simply be run.
 func (t *Toolchain) takeServer(ctx context.Context, kind serverKind) *server {
 	s, worthStarting := t.servers.take(kind)

@@ -34,6 +34,8 @@ const (
 	LLC    = "llc"
 	LLD    = "ld.lld"
 	WasmLD = "wasm-ld"
+	Clang  = "clang"
+	Reduce = "llvm-reduce"
 )
 
 // Advice says how to get what is missing.
@@ -50,6 +52,7 @@ type Toolchain struct {
 	sysroots  map[string]Sysroot
 	emulators map[string]string
 	servers   servers
+	versions  []*Toolchain // one for each whole LLVM, the newest first
 }
 
 // MissingError says what a target lacks.
@@ -79,8 +82,7 @@ var architectures = map[string]string{X86: "x86_64", ARM: "aarch64"}
 func search(only string) *Toolchain {
 	t := &Toolchain{
 		prefix:   cmp.Or(only, defaultPrefix()),
-		sysroots: map[string]Sysroot{}, emulators: map[string]string{},
-		servers: servers{idle: map[serverKind][]*server{}, impossible: map[serverKind]bool{}},
+		sysroots: map[string]Sysroot{}, emulators: map[string]string{}, servers: newServers(),
 	}
 	if only == "none" {
 		return t
@@ -97,6 +99,7 @@ func search(only string) *Toolchain {
 		places = append(systemPlaces("/"), places...)
 	}
 	t.llvm = newest(places)
+	t.findVersions(append(places, morePlaces()...))
 	for target, arch := range architectures {
 		gnu, conda := arch+"-linux-gnu", arch+"-conda-linux-gnu"
 		libc := firstOf(conda+"/sysroot/usr/lib64/libc.a", "/usr/lib/"+gnu+"/libc.a", "/usr/"+gnu+"/lib/libc.a")
@@ -224,10 +227,13 @@ func (t *Toolchain) Dirs() []string {
 			dirs = append(dirs, filepath.Dir(path))
 		}
 	}
-	for _, found := range t.llvm {
-		// A tool's shared libraries lie beside its folder.
-		dirs = append(dirs, filepath.Join(found.file, "..", "..", "lib"))
+	for _, version := range append([]*Toolchain{t}, t.versions...) {
+		for _, found := range version.llvm {
+			// A tool's shared libraries lie beside its folder.
+			dirs = append(dirs, filepath.Dir(found.file), filepath.Join(found.file, "..", "..", "lib"))
+		}
 	}
+	dirs = append(dirs, t.systemFiles()...)
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,13 +31,16 @@ type CallSiteTable struct {
 }
 
 // CallSiteTables decodes the call-site tables in native assembly. Only the strategy table has any.
-func CallSiteTables(assembly string) []CallSiteTable {
+func CallSiteTables(assembly string) []CallSiteTable { return new(Origin).CallSiteTables(assembly) }
+
+// CallSiteTables is the function CallSiteTables, with the names that the origin gives functions.
+func (o *Origin) CallSiteTables(assembly string) []CallSiteTable {
 	var tables []CallSiteTable
 	for _, routine := range llvmtext.Routines(assembly) {
 		if routine.CallSites == nil {
 			continue
 		}
-		table := CallSiteTable{Function: functionName(routine.Symbol), Sites: []CallSite{}}
+		table := CallSiteTable{Function: o.Name(routine.Symbol), Sites: []CallSite{}}
 		for _, site := range routine.CallSites {
 			table.Sites = append(table.Sites, CallSite(site))
 		}
@@ -48,23 +52,30 @@ func CallSiteTables(assembly string) []CallSiteTable {
 // Assembly returns the functions in llc's output, without directives. The call-site tables, if
 // the strategy has any, give the unwind edges, of which the code itself shows no trace.
 func Assembly(text string, tables []CallSiteTable, origin *Origin) *Listing {
-	return assembly(text, tables, origin, false)
+	return AssemblyOfMachineCode(text, nil, tables, origin, false)
 }
 
 // AssemblyWithCFI is Assembly with the .cfi directives, from which the assembler makes .eh_frame.
 func AssemblyWithCFI(text string, tables []CallSiteTable, origin *Origin) *Listing {
-	return assembly(text, tables, origin, true)
+	return AssemblyOfMachineCode(text, nil, tables, origin, true)
 }
 
-func assembly(text string, tables []CallSiteTable, origin *Origin, withCFI bool) *Listing {
+// AssemblyOfMachineCode is Assembly for any target. A function that is among the machine code, which
+// is what llc held just before it printed, gets its edges from there. No other source tells which
+// calls return, how a target spells its branches, or where Windows unwinds to.
+func AssemblyOfMachineCode(text string, code []llvmtext.MachineFunction, tables []CallSiteTable, origin *Origin, withCFI bool) *Listing {
+	blocks := map[string][]llvmtext.MachineBlock{}
+	for _, f := range code {
+		blocks[f.Symbol] = f.Blocks
+	}
 	sites := map[string][]CallSite{}
 	for _, table := range tables {
 		sites[table.Function] = table.Sites
 	}
 	b := newBuilder("asm", origin)
 	for _, routine := range llvmtext.Routines(text) {
-		name := functionName(routine.Symbol)
-		b.beginFunction(name, Line{Text: routine.Symbol + ":"})
+		name := origin.Name(routine.Symbol)
+		b.beginFunction(name, Line{Text: origin.explainedAfter(routine.Symbol+":", "#")})
 		r := &routineBuilder{builder: b, sites: sites[name], blocks: map[string]string{}, names: map[string]bool{}}
 		if withCFI {
 			r.directives(routine.CFI)
@@ -75,7 +86,7 @@ func assembly(text string, tables []CallSiteTable, origin *Origin, withCFI bool)
 				r.directives(statement.CFI)
 			}
 		}
-		r.end()
+		r.end(blocks[routine.Symbol])
 	}
 	return &b.Listing
 }
@@ -86,22 +97,62 @@ type routineBuilder struct {
 	sites  []CallSite
 	blocks map[string]string // the node that holds each label
 	names  map[string]bool
+	order  []int    // the number in machine IR of each node
 	scopes []string // Wasm's open scopes, as keys of blocks
 	ended  bool     // control does not run on from the last instruction
 }
 
 // end turns the edges' labels into nodes, which is possible only now that all have been seen.
-func (r *routineBuilder) end() {
+func (r *routineBuilder) end(code []llvmtext.MachineBlock) {
 	for n, edge := range r.open.Graph.Edges {
 		r.open.Graph.Edges[n].To = r.blocks[edge.To]
 	}
+	if slices.EqualFunc(code, r.order, func(b llvmtext.MachineBlock, number int) bool { return b.Number == number }) {
+		r.takeEdges(code)
+	}
+	if r.origin.isForeign() {
+		r.markCleanups()
+	}
 	r.endFunction()
+}
+
+// takeEdges puts the edges of machine code in place of those that were read from the text, which
+// still know the mnemonic of each branch.
+func (r *routineBuilder) takeEdges(code []llvmtext.MachineBlock) {
+	graph, mnemonics := &r.open.Graph, map[[2]string]string{}
+	for _, edge := range graph.Edges {
+		if ends := [2]string{edge.From, edge.To}; edge.Kind == Normal {
+			mnemonics[ends] = joinLabels(mnemonics[ends], edge.Label)
+		}
+	}
+	graph.Edges = machineEdges(code, graph.Nodes)
+	for n, edge := range graph.Edges {
+		if edge.Kind == Normal {
+			graph.Edges[n].Label = mnemonics[[2]string{edge.From, edge.To}]
+		}
+	}
+}
+
+// markCleanups marks the ways on from each landing pad that catches nothing.
+func (r *routineBuilder) markCleanups() {
+	cleans := map[string]bool{}
+	for _, site := range r.sites {
+		if site.Pad != "" && !site.Catches {
+			cleans[r.blocks[site.Pad]] = true
+		}
+	}
+	for n, edge := range r.open.Graph.Edges {
+		if edge.Kind == Normal && cleans[edge.From] {
+			r.open.Graph.Edges[n].Kind, r.open.Graph.Edges[n].Label = Cleanup, cmp.Or(edge.Label, "cleanup")
+		}
+	}
 }
 
 func (r *routineBuilder) statement(s llvmtext.Statement) {
 	switch {
 	case s.StartsBlock:
 		r.startBlock(s.Label, s.BlockName)
+		r.order = append(r.order, s.BlockNumber)
 	case s.Label != "":
 		r.label(s.Label)
 	default:
@@ -150,7 +201,7 @@ func (r *routineBuilder) instruction(s llvmtext.Statement) {
 	if s.Note != "" {
 		text += " # " + s.Note
 	}
-	r.add(r.origin.place(Line{Text: text, Op: s.Op}, s.At))
+	r.add(r.origin.place(Line{Text: r.origin.explainedAfter(text, "#"), Op: s.Op}, s.At))
 
 	r.ended = s.Ends || slices.Contains(noReturn, strings.TrimSuffix(s.Operands, "@PLT"))
 	kind, label := Normal, s.Op // A branch that may fall through is labelled with its mnemonic.

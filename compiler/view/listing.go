@@ -34,7 +34,7 @@ type Function struct {
 
 // Listing is a whole program at one stage.
 type Listing struct {
-	Language  string     `json:"language" enum:"ir,llvm,asm,wat,tables"`
+	Language  string     `json:"language" enum:"ir,llvm,mir,asm,wat,tables"`
 	Lines     []Line     `json:"lines"`
 	Functions []Function `json:"functions"`
 	Findings  []Finding  `json:"findings,omitempty" doc:"What the verifier found, if it rejected this stage."`

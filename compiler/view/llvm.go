@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"unwind/compiler/llvm"
@@ -12,7 +13,7 @@ import (
 func LLVM(text string, origin *Origin) *Listing {
 	b := newBuilder("llvm", origin)
 	for _, f := range llvmtext.Functions(text) {
-		if !f.Borrowed {
+		if !f.Borrowed || origin.isForeign() {
 			b.llvmFunction(f)
 		}
 	}
@@ -30,22 +31,42 @@ func functionName(symbol string) string {
 
 func (b *builder) llvmFunction(f llvmtext.Function) {
 	last := len(f.Lines) - 1
-	b.beginFunction(functionName(f.Symbol), Line{Text: f.Lines[0].Text})
+	b.beginFunction(b.origin.Name(f.Symbol), Line{Text: b.origin.explained(f.Lines[0].Text)})
+	cleans := false // The block is a landing pad with no clause but cleanup.
 	for _, line := range f.Lines[1:last] {
 		if line.Label != "" || b.block() == "" {
-			b.beginBlock(cmp.Or(line.Label, "entry"))
+			b.beginBlock(cmp.Or(line.Label, entryName(f)))
+			cleans = false
 		}
-		b.add(b.origin.place(Line{Text: line.Text, Op: line.Op}, line.At))
+		b.add(b.origin.place(Line{Text: b.origin.explained(line.Text), Op: line.Op}, line.At))
+		if clause, _, _ := strings.Cut(strings.TrimSpace(line.Text), " "); line.Op == "" && b.origin.isForeign() {
+			cleans = (cleans || clause == "cleanup") && clause != "catch" && clause != "filter"
+		}
+		cleans = cleans || line.Op == "cleanuppad"
 		for _, branch := range line.Branches {
-			kind := Normal
-			if branch.Unwind {
-				kind = Unwind
+			switch {
+			case line.Op == "cleanupret":
+				b.edge(branch.To, Cleanup, "cleanupret")
+			case branch.Unwind:
+				b.edge(branch.To, Unwind, branch.When)
+			case cleans:
+				b.edge(branch.To, Cleanup, cmp.Or(branch.When, "cleanup"))
+			default:
+				b.edge(branch.To, Normal, branch.When)
 			}
-			b.edge(branch.To, kind, branch.When)
 		}
 	}
 	b.Lines = append(b.Lines, Line{Text: f.Lines[last].Text})
 	b.endFunction()
+}
+
+// entryName returns a name for a first block that has no label.
+func entryName(f llvmtext.Function) string {
+	name := "entry"
+	for slices.ContainsFunc(f.Lines, func(line llvmtext.Line) bool { return line.Label == name }) {
+		name += "'"
+	}
+	return name
 }
 
 // BorrowPositions gives LLVM IR that has lost its metadata the source positions of an earlier

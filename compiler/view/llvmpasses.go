@@ -8,6 +8,7 @@ var llvmPasses = map[string]string{
 	"BDCE":                       "Removes instructions whose bits nothing reads.",
 	"CorrelatedValuePropagation": "Uses what a branch has shown about a value to simplify its uses.",
 	"ConstraintElimination":      "Removes comparisons that earlier ones decide.",
+	"CoroSplit":                  "Splits a coroutine into its ramp, resume and destroy functions.",
 	"DSE":                        "Removes stores that nothing reads.",
 	"DeadArgumentElimination":    "Removes parameters and results that nothing uses.",
 	"EarlyCSE":                   "Reuses a value or a load that was already computed.",
@@ -40,5 +41,5 @@ func DescribeLLVMPass(class string) (title, purpose string) {
 	if purpose, ok := llvmPasses[title]; ok {
 		return title, purpose
 	}
-	return title, "One of the passes of LLVM's -O2 pipeline."
+	return title, "One of the passes of LLVM's pipeline."
 }

@@ -13,6 +13,7 @@ import (
 type Origin struct {
 	marks map[llvmtext.Location]mark
 	edges map[[3]string]Edge // by function, start and end; with no start, any edge to that end
+	names Names              // set if the source is LLVM IR, C or C++
 }
 
 // mark is the instruction that a location stands for.
@@ -54,7 +55,7 @@ func Mark(m *ir.Module) (*ir.Module, *Origin) {
 // NewOrigin reads the listing of a module that went to LLVM with its own columns. Of expressions
 // that start together it can give only the outermost; [Mark] tells them apart.
 func NewOrigin(last *Listing) *Origin {
-	o := &Origin{map[llvmtext.Location]mark{}, map[[3]string]Edge{}}
+	o := &Origin{marks: map[llvmtext.Location]mark{}, edges: map[[3]string]Edge{}}
 	for _, line := range last.Lines {
 		if line.Pos[0] > 0 {
 			o.marks[llvmtext.Location{Line: int(line.Pos[0]), Column: int(line.Pos[1])}] = mark{pos: line.Pos}
@@ -81,7 +82,7 @@ func NewOrigin(last *Listing) *Origin {
 func (o *Origin) place(line Line, at llvmtext.Location) Line {
 	if from, ok := o.marks[at]; ok {
 		line.Pos, line.ID = from.pos, from.id
-	} else if at.Line > 0 {
+	} else if at.Line > 0 && !o.isForeign() { // Its line might be one of another file.
 		line.Pos = Range{int32(at.Line), 1, int32(at.Line) + 1, 1}
 	}
 	return line

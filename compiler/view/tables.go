@@ -19,21 +19,40 @@ func UnwindTables(executable []byte, assembly string, origin *Origin) (*Listing,
 	for _, routine := range llvmtext.Routines(assembly) {
 		routines[routine.Symbol] = routine
 	}
+	file.Prefer(func(symbol string) bool { return routines[symbol].Symbol != "" })
+	if origin.isForeign() {
+		file.Demangle = origin.names.Demangle
+	}
 	listing := &Listing{Language: "tables", Functions: []Function{}}
+	listed := map[string]bool{}
 	for _, f := range file.Functions {
-		name, ours := llvm.FuncName(f.Symbol)
+		_, ours := llvm.FuncName(f.Symbol)
+		if origin.isForeign() {
+			_, ours = routines[f.Symbol]
+		}
 		if !ours {
 			continue
 		}
-		tables, err := file.Tables(f)
-		if err != nil {
+		listed[f.Symbol] = true
+		listing.startPart(origin.Name(f.Symbol))
+		w := tablesWriter{listing, origin, f}
+		switch tables, err := file.Tables(f); {
+		case err == nil:
+			w.write(tables, routines[f.Symbol])
+		case origin.isForeign(): // Inline assembly can write any table at all.
+			w.line("%s: # Not known: %v", f.Symbol, err)
+		default:
 			return nil, err
 		}
-		listing.startPart(name)
-		w := tablesWriter{listing, origin, f}
-		w.write(tables, routines[f.Symbol])
 		listing.extendPart()
 		w.line("")
+	}
+	for _, routine := range llvmtext.Routines(assembly) {
+		if origin.isForeign() && !listed[routine.Symbol] {
+			listing.startPart(origin.Name(routine.Symbol))
+			listing.Lines = append(listing.Lines, Line{Text: routine.Symbol + ": # It has no code in the executable, and so no tables."})
+			listing.extendPart()
+		}
 	}
 	return listing, nil
 }
@@ -53,7 +72,7 @@ func (w tablesWriter) offset(address uint64) string {
 }
 
 func (w tablesWriter) write(tables *ehtables.Tables, routine llvmtext.Routine) {
-	w.line("%s: # %#x to %#x", w.function.Symbol, w.function.Start, w.function.End)
+	w.line("%s # %#x to %#x", w.origin.explainedAfter(w.function.Symbol+":", "#"), w.function.Start, w.function.End)
 	if tables == nil {
 		w.line("  # It has no entry in .eh_frame, because no unwinder passes through it.")
 		return

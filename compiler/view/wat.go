@@ -8,7 +8,7 @@ func WAT(assembly string, origin *Origin) *Listing {
 	previous := ""
 	for _, line := range llvmtext.WAT(assembly) {
 		if line.Function != "" && line.Function != previous {
-			listing.startPart(functionName(line.Function))
+			listing.startPart(origin.Name(line.Function))
 		}
 		listing.Lines = append(listing.Lines, origin.place(Line{Text: line.Text, Op: line.Op}, line.At))
 		if line.Function != "" {

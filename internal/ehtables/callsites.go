@@ -16,8 +16,11 @@ type CallSite struct {
 
 // Clause is one record of the action table.
 type Clause struct {
-	Filter int    // 0 for a cleanup, and otherwise an index in the type table
+	Filter int    // 0 for a cleanup, less for an exception specification, and otherwise an index in the type table
 	Type   uint64 // what is there: the address of a type, or 0 for every type
+	Name   string // that type's, if it is known
+
+	indirect bool
 }
 
 // Meaning says in words what the personality routine makes of the row.
@@ -33,6 +36,10 @@ func (s CallSite) Meaning() string {
 		switch {
 		case clause.Filter == 0:
 			parts = append(parts, "cleanup")
+		case clause.Filter < 0:
+			parts = append(parts, fmt.Sprintf("filter %d: lands unless the exception specification lists the type", clause.Filter))
+		case clause.Name != "":
+			parts = append(parts, fmt.Sprintf("catch type %d: %s", clause.Filter, clause.Name))
 		case clause.Type == 0:
 			parts = append(parts, fmt.Sprintf("catch type %d: null, which matches everything", clause.Filter))
 		default:
@@ -81,7 +88,7 @@ func (r *reader) clauses(first, typesEnd, typeEncoding uint64) (clauses []Clause
 		clause := Clause{Filter: int(chain.signed())}
 		if clause.Filter > 0 {
 			types := r.at(typesEnd - uint64(clause.Filter*encodedSizes[typeEncoding&encodingFormat]))
-			clause.Type = types.pointer(typeEncoding)
+			clause.Type, clause.indirect = types.pointer(typeEncoding), typeEncoding&encodingIndirect != 0
 			r.fail(types.err)
 		}
 		clauses = append(clauses, clause)

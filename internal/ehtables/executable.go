@@ -11,6 +11,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
 )
@@ -18,9 +19,13 @@ import (
 // Executable is a static ELF file for x86-64 or AArch64.
 type Executable struct {
 	Functions []*Function // by address
+	// Demangle, if set, spells the symbol of a type that a landing pad catches.
+	Demangle func(symbol string) string
 
 	machine  elf.Machine
 	sections map[string]section
+	symbols  []elf.Symbol
+	names    map[uint64]string // by address
 }
 
 // Function is a function's code, and its entries in the tables.
@@ -46,8 +51,8 @@ func Read(data []byte) (*Executable, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Executable{machine: file.Machine, sections: map[string]section{}}
-	for _, name := range []string{".text", ".eh_frame", ".gcc_except_table"} {
+	e := &Executable{machine: file.Machine, sections: map[string]section{}, names: map[uint64]string{}}
+	for _, name := range []string{".text", ".eh_frame", ".gcc_except_table", ".data", ".data.rel.ro"} {
 		if s := file.Section(name); s != nil {
 			contents, err := s.Data()
 			if err != nil {
@@ -60,7 +65,11 @@ func Read(data []byte) (*Executable, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.symbols = symbols
 	for _, symbol := range symbols {
+		if symbol.Size > 0 && elf.ST_TYPE(symbol.Info) != elf.STT_TLS {
+			e.names[symbol.Value] = symbol.Name
+		}
 		if elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && symbol.Size > 0 {
 			e.Functions = append(e.Functions, &Function{Symbol: symbol.Name, Start: symbol.Value, End: symbol.Value + symbol.Size})
 		}
@@ -77,6 +86,43 @@ func Read(data []byte) (*Executable, error) {
 		}
 	}
 	return e, err
+}
+
+// Prefer gives each function that has several symbols the one that is wanted, if any is.
+func (e *Executable) Prefer(wanted func(symbol string) bool) {
+	for _, symbol := range e.symbols {
+		if f := e.At(symbol.Value); f != nil && f.Start == symbol.Value && wanted(symbol.Name) {
+			f.Symbol = symbol.Name
+		}
+	}
+}
+
+// follow returns the address that a table means. Code that can be loaded anywhere has only the
+// address of a word of data that holds it.
+func (e *Executable) follow(address uint64, indirect bool) uint64 {
+	if !indirect || address == 0 {
+		return address
+	}
+	for _, name := range []string{".data", ".data.rel.ro"} {
+		r := e.sections[name].at(address)
+		if word := r.fixed(8); r.err == nil {
+			return word
+		}
+	}
+	return address
+}
+
+// nameTypes says which types a function's clauses catch.
+func (e *Executable) nameTypes(sites []CallSite) {
+	for _, site := range sites {
+		for n := range site.Clauses {
+			clause := &site.Clauses[n]
+			clause.Type = e.follow(clause.Type, clause.indirect)
+			if symbol := e.names[clause.Type]; clause.Type != 0 && symbol != "" && e.Demangle != nil {
+				clause.Name = strings.TrimPrefix(e.Demangle(symbol), "typeinfo for ")
+			}
+		}
+	}
 }
 
 // At returns the function that holds an address, or nil.
@@ -100,10 +146,11 @@ func (e *Executable) Tables(f *Function) (*Tables, error) {
 	tables := &Tables{Rows: rows, FrameBytes: f.entry.size}
 	if err == nil && f.entry.callSites != 0 {
 		tables.Personality = "a personality routine"
-		if routine := e.At(f.entry.common.personality); routine != nil {
+		if routine := e.At(e.follow(f.entry.common.personality, f.entry.common.indirect)); routine != nil {
 			tables.Personality = routine.Symbol
 		}
 		tables.Sites, tables.ExceptBytes, err = readCallSites(e.sections[".gcc_except_table"].at(f.entry.callSites), f.Start)
+		e.nameTypes(tables.Sites)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("decoding the unwind tables of %s: %w", f.Symbol, err)

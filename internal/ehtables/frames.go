@@ -12,6 +12,7 @@ import (
 // in a common entry (a CIE).
 
 type commonEntry struct {
+	indirect        bool // personality is the address of a pointer to the routine
 	codeUnit        uint64
 	dataUnit        int64
 	addressEncoding uint64
@@ -74,7 +75,8 @@ func (r *reader) commonEntry(end uint64) *commonEntry {
 			c.augmented = true
 			r.unsigned()
 		case 'P':
-			c.personality = r.pointer(r.fixed(1))
+			encoding := r.fixed(1)
+			c.personality, c.indirect = r.pointer(encoding), encoding&encodingIndirect != 0
 		case 'L':
 			c.sitesEncoding = r.fixed(1)
 		case 'R':
@@ -167,7 +169,7 @@ func (e *evaluator) run(program section) error {
 	return r.err
 }
 
-// The DW_CFA instructions that LLVM writes. The first three have an operand in their low six bits.
+// The DW_CFA instructions that LLVM and GCC write. The first three have an operand in their low six bits.
 const (
 	advanceLoc = 0x40
 	offset     = 0x80
@@ -179,12 +181,14 @@ const (
 	advanceLoc4     = 0x04
 	offsetExtended  = 0x05
 	restoreExtended = 0x06
+	undefined       = 0x07
 	sameValue       = 0x08
 	rememberState   = 0x0A
 	restoreState    = 0x0B
 	defCFA          = 0x0C
 	defCFARegister  = 0x0D
 	defCFAOffset    = 0x0E
+	negateRAState   = 0x2D // on AArch64, the return address is signed from here on, or no longer
 	argsSize        = 0x2E
 )
 
@@ -192,11 +196,11 @@ func (e *evaluator) step(r *reader) {
 	op, operand := r.fixed(1), uint64(0)
 	if op >= advanceLoc {
 		op, operand = op&0xC0, op&0x3F
-	} else if op == offsetExtended || op == restoreExtended || op == sameValue {
+	} else if op == offsetExtended || op == restoreExtended || op == sameValue || op == undefined {
 		operand = r.unsigned()
 	}
 	switch register := int(operand); op {
-	case nop:
+	case nop, negateRAState:
 	case advanceLoc:
 		e.advance(operand)
 	case advanceLoc1, advanceLoc2, advanceLoc4:
@@ -208,7 +212,7 @@ func (e *evaluator) step(r *reader) {
 		if place, wasSaved := e.initial.saved[register]; wasSaved {
 			e.saved[register] = place
 		}
-	case sameValue:
+	case sameValue, undefined:
 		delete(e.saved, register)
 	case rememberState:
 		e.remembered = append(e.remembered, e.clone())

@@ -75,6 +75,7 @@ const (
 	encodingULEB128  = 0x01
 	encodingFormat   = 0x0F
 	encodingRelative = 0x10 // to the pointer's own address
+	encodingIndirect = 0x80 // it is the address of the pointer
 )
 
 // encodedSizes has the bytes of each format of a fixed size. Those from 8 up are signed.

@@ -34,6 +34,8 @@ type Config struct {
 
 	// Probe, if set, links a probe into a native program. Stdout then gets the probe's records.
 	Probe probe.Mode
+	// Records, if set, gets what a program that is not Unwind's writes to abi.ReasonDescriptor.
+	Records io.Writer
 	// Repeats is how many more times to run a native executable once it is built, while it is quick.
 	Repeats int
 
@@ -48,6 +50,9 @@ type Config struct {
 	// Command, if set, makes the command that runs a native executable, so that it can confine
 	// it. The emulator is "" on the host's own architecture.
 	Command func(ctx context.Context, emulator, executable string) (*exec.Cmd, error)
+
+	// Jail, if set, confines LLVM's tools when the module has a user's pipeline or flags for them.
+	Jail func(cmd *exec.Cmd, programs, readable []string) error
 
 	// Stoppable makes Wasm stop when its context or Timeout ends, at the cost of a load and a branch
 	// in each of the program's loops and functions. A self-contained module still runs on.
@@ -69,6 +74,7 @@ type Exit struct {
 	// Reason is set if the runtime ended the run, at a missing built-in or at the memory limit. It
 	// does not come from standard error, where a program could write the same words.
 	Reason           string
+	Signal           string    // what ended a program in LLVM IR, C or C++ that did not exit
 	ReadVirtualClock bool      // so any time that the program printed is not a measurement
 	Trace            *vm.Trace // if Config.TraceSteps asked for one
 

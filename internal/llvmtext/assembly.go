@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The assembly of all three targets is read with the help of llc's own comments, which mark where
+// The assembly of any target is read with the help of llc's own comments, which mark where
 // functions and blocks begin, and name each block as the IR did.
 
 // Routine is a function in assembly.
@@ -21,6 +21,7 @@ type Routine struct {
 type Statement struct {
 	Label       string
 	StartsBlock bool   // the label is a basic block's
+	BlockNumber int    // that block's number in machine IR
 	BlockName   string // that block's name in LLVM IR, if llc gives it
 
 	Op, Operands string
@@ -34,10 +35,11 @@ type Statement struct {
 }
 
 var (
-	blockLine    = regexp.MustCompile(`^(?:(\.LBB\d+_\d+)|(?:#|//) %(bb\.\d+)):(?:\s*(?:#|//) %(\S+))?`)
+	blockLine    = regexp.MustCompile(`^(?:([.$L]*BB\d+_(\d+))|(?:##?|//|[;@!]) %(bb\.(\d+))):(?:\s*(?:##?|//|[;@!]) %(\S+))?`)
 	asmLabelLine = regexp.MustCompile(`^(\S+):`)
 	reference    = regexp.MustCompile(`\.L(?:BB|JTI)\d+_\d+`)
-	asmComment   = regexp.MustCompile(`\s+(?:# |// ).*`)
+	asmComment   = regexp.MustCompile(`\s+(?:##?|//|[;@]) .*`)
+	functionEnd  = regexp.MustCompile(`\n[.$]?L?func_end`)
 	wasmNote     = regexp.MustCompile(`label\d+:|(?:down|up) to label\d+`)
 	wasmDepth    = regexp.MustCompile(`\b(\d+)\b`)
 	wasmCatch    = regexp.MustCompile(`\(catch[^)]* (\d+)\)`)
@@ -80,7 +82,10 @@ func jumpTables(text string) map[string][]string {
 
 func readRoutine(symbol, text string, tables map[string][]string) Routine {
 	routine := Routine{Symbol: symbol, Text: text}
-	code, data, _ := strings.Cut(text, "\n.Lfunc_end")
+	code, data := text, ""
+	if end := functionEnd.FindStringIndex(text); end != nil {
+		code, data = text[:end[0]], text[end[1]:]
+	}
 	var at Location
 	for line := range strings.Lines(code) {
 		line = strings.TrimRight(line, " \t\n")
@@ -89,14 +94,16 @@ func readRoutine(symbol, text string, tables map[string][]string) Routine {
 		case len(words) == 0:
 		case blockLine.MatchString(line):
 			match := blockLine.FindStringSubmatch(line)
-			routine.add(Statement{Label: match[1] + match[2], StartsBlock: true, BlockName: match[3]})
-		case asmLabelLine.MatchString(line):
+			routine.add(Statement{Label: match[1] + match[3], StartsBlock: true, BlockNumber: atoi(match[2] + match[4]), BlockName: match[5]})
+		case line[0] != '#' && asmLabelLine.MatchString(line):
 			routine.add(Statement{Label: asmLabelLine.FindStringSubmatch(line)[1]})
 		case words[0] == ".loc" && len(words) > 3:
 			at = Location{atoi(words[2]), atoi(words[3])}
-		case strings.HasPrefix(words[0], ".cfi_"):
+		case words[0] == ".cv_loc" && len(words) > 4: // Windows has the number of the function first.
+			at = Location{atoi(words[3]), atoi(words[4])}
+		case strings.HasPrefix(words[0], ".cfi_"), strings.HasPrefix(words[0], ".seh_"):
 			routine.addCFI(strings.Join(words, " "))
-		case words[0][0] != '.' && words[0][0] != '#' && words[0] != "//":
+		case !strings.ContainsAny(words[0][:1], ".#/;@!"):
 			routine.add(readInstruction(line, words[0], at, tables))
 		}
 	}

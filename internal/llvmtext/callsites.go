@@ -15,11 +15,14 @@ type CallSite struct {
 
 // callSites decodes the call-site table among the directives that follow a function's code.
 func callSites(data string, code []Statement) []CallSite {
-	_, table, found := strings.Cut(data, "\n.Lcst_begin")
+	_, table, found := strings.Cut(data, "Lcst_begin")
+	if found { // That was the table's length.
+		_, table, found = strings.Cut(table, "Lcst_begin")
+	}
 	if !found {
 		return nil
 	}
-	table, _, _ = strings.Cut(table, "\n.Lcst_end")
+	table, _, _ = strings.Cut(table, "Lcst_end")
 	// An entry is four numbers: start - function, end - start, pad - function or 0, and an action.
 	var minuends []string
 	for line := range strings.Lines(table) {
@@ -27,6 +30,9 @@ func callSites(data string, code []Statement) []CallSite {
 			minuend, _, _ := strings.Cut(words[1], "-")
 			minuends = append(minuends, minuend)
 		}
+	}
+	if len(minuends) > 0 && plainNumber.MatchString(minuends[0]) {
+		return nil // Wasm and setjmp have tables too, but by the number of a pad and not by address.
 	}
 	const fields = 4
 	sites, lines := []CallSite{}, labelLines(code)

@@ -1,12 +1,14 @@
 // Package llvmtext is the one reader of what LLVM's tools print: LLVM IR, the dumps between opt's
-// passes, and llc's assembly.
+// passes and llc's, llc's assembly, and the tools' errors.
 //
 // It reads a line at a time, and is no parser. llir cannot parse what a current opt prints, and a
 // listing needs only functions, labels, branches and source locations.
 package llvmtext
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -21,6 +23,8 @@ type Function struct {
 	Borrowed bool   // it is available_externally: a body that is only there to be inlined
 	Text     string // as LLVM wrote it
 	Lines    []Line // from define to the closing brace, without the blank ones
+
+	lastOp string // while it is being read
 }
 
 // Line is one line of a function.
@@ -35,7 +39,7 @@ type Line struct {
 // Branch is a place where control can go from a line.
 type Branch struct {
 	To     string
-	When   string // true, false, normal, unwind, default or a case; empty if it always goes there
+	When   string // true, false, normal, unwind, catch, default or a case; empty if it always goes there
 	Unwind bool
 }
 
@@ -50,8 +54,8 @@ var (
 	diLocation = regexp.MustCompile(`!DILocation\(line: (\d+)(?:, column: (\d+))?`)
 	// A dump has no metadata to look a location up in, so it says it in a comment: ; FILE:LINE:COLUMN,
 	// and then any call that it was inlined at.
-	dumpedAt    = regexp.MustCompile(` ; .*?:(\d+)(?::(\d+))?(?: @\[.*)?$`)
-	attachment  = regexp.MustCompile(`,? ![a-z.]+ !(?:\d+|DILocation\([^)]*\))| #\d+`)
+	dumpedAt    = regexp.MustCompile(`^; .*?:(\d+)(?::(\d+))?(?: @\[.*)?$`)
+	attachment  = regexp.MustCompile(`"[^"]*"|,? ![\w.]+ !(?:\d+|DILocation\([^)]*\))| #\d+`)
 	escapedByte = regexp.MustCompile(`\\[0-9A-Fa-f]{2}`)
 )
 
@@ -97,25 +101,30 @@ func openFunction(line string) *Function {
 		return nil
 	}
 	return &Function{
-		Symbol:   unquote(match[1]),
+		Symbol:   symbolOf(match[1]),
 		Borrowed: strings.Contains(match[0], "available_externally"),
 		Lines:    []Line{{Text: bare(strings.TrimRight(line, "\n"))}},
 	}
 }
 
 func (f *Function) read(text string, nodes map[string]string) {
-	if strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(text) == "" || isDebugRecord(text) {
 		return
 	}
 	if label := labelLine.FindStringSubmatch(text); label != nil {
 		f.Lines = append(f.Lines, Line{Text: label[0], Label: unquote(label[1])})
 		return
 	}
-	line := Line{Text: bare(dumpedAt.ReplaceAllString(text, "")), At: locate(text, nodes)}
+	code, comment := cutComment(text)
+	line := Line{Text: bare(text), At: locate(code, nodes)}
+	if match := dumpedAt.FindStringSubmatch(comment); match != nil {
+		line = Line{Text: bare(strings.TrimRight(code, " ")), At: Location{atoi(match[1]), atoi(match[2])}}
+	}
 	if match := opcode.FindStringSubmatch(text); match != nil && !continuesInstruction(line.Text, match[2]) {
 		line.Op = match[2]
 	}
-	line.Branches = branches(line)
+	line.Branches = branches(line, cmp.Or(line.Op, f.lastOp))
+	f.lastOp = cmp.Or(line.Op, f.lastOp)
 	f.Lines = append(f.Lines, line)
 	// An instruction of several lines has its location on the last.
 	for n := len(f.Lines) - 1; line.At.Line > 0 && f.Lines[n].Op == "" && n > 1; n-- {
@@ -125,7 +134,30 @@ func (f *Function) read(text string, nodes map[string]string) {
 
 // bare removes what is numbered across the module, and so changes whenever another function does.
 func bare(text string) string {
-	return strings.ReplaceAll(attachment.ReplaceAllString(text, ""), "\t", "  ")
+	text = attachment.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '"' { // A name or inline assembly may hold anything.
+			return match
+		}
+		return ""
+	})
+	return strings.ReplaceAll(text, "\t", "  ")
+}
+
+// isDebugRecord reports whether a line only tells a debugger where a variable is.
+func isDebugRecord(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), "#dbg_") }
+
+// cutComment splits a line at the first semicolon that is outside quotes.
+func cutComment(line string) (code, comment string) {
+	quoted := false
+	for n := range len(line) {
+		switch {
+		case line[n] == '"':
+			quoted = !quoted
+		case line[n] == ';' && !quoted:
+			return line[:n], line[n:]
+		}
+	}
+	return line, ""
 }
 
 // continuesInstruction reports whether a line goes on with a switch, an invoke or a landing pad.
@@ -134,21 +166,22 @@ func continuesInstruction(text, word string) bool {
 }
 
 func locate(text string, nodes map[string]string) Location {
-	match := dumpedAt.FindStringSubmatch(text)
-	if match == nil {
-		if use := debugUse.FindStringSubmatch(text); use != nil {
-			text = nodes[use[1]]
-		}
-		match = diLocation.FindStringSubmatch(text)
+	if use := debugUse.FindStringSubmatch(text); use != nil {
+		text = nodes[use[1]]
 	}
+	match := diLocation.FindStringSubmatch(text)
 	if match == nil {
 		return Location{}
 	}
 	return Location{atoi(match[1]), atoi(match[2])}
 }
 
-func branches(line Line) (found []Branch) {
-	if !strings.Contains(line.Text, "label %") {
+// branching has the opcodes that name blocks to go to.
+var branching = []string{"br", "switch", "indirectbr", "invoke", "callbr", "catchswitch", "catchret", "cleanupret"}
+
+// branches reads one line of an instruction with the given opcode.
+func branches(line Line, op string) (found []Branch) {
+	if !slices.Contains(branching, op) || !strings.Contains(line.Text, "label %") {
 		return nil
 	}
 	uses := labelUse.FindAllStringSubmatch(line.Text, -1)
@@ -158,19 +191,28 @@ func branches(line Line) (found []Branch) {
 		switch {
 		case before == "unwind":
 			branch.When, branch.Unwind = "unwind", true
-		case before == "to" && line.Op != "catchret":
+		case op == "catchret":
+			branch.When = op
+		case before == "to":
 			branch.When = "normal"
+		case op == "catchswitch":
+			branch.When, branch.Unwind = "catch", true
+		case op == "callbr":
+			branch.When = "asm goto"
 		case line.Op == "br" && len(uses) == 2:
 			branch.When = strconv.FormatBool(n == 0)
 		case line.Op == "switch":
 			branch.When = "default"
-		case line.Op == "":
+		case op == "switch":
 			branch.When = "case " + before
 		}
 		found = append(found, branch)
 	}
 	return found
 }
+
+// symbolOf drops the byte that tells llc not to put the target's prefix before a name, as llc does.
+func symbolOf(name string) string { return strings.TrimPrefix(unquote(name), "\x01") }
 
 func unquote(name string) string {
 	return escapedByte.ReplaceAllStringFunc(strings.Trim(name, `"`), func(escape string) string {

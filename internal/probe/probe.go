@@ -28,16 +28,17 @@ type Kind uint64
 
 // The kinds of record. Each of the first four is followed by the frames of the stack, innermost first.
 const (
-	KindRaise   Kind = iota + 1 // _Unwind_RaiseException is called, or the flag is set
-	KindJump                    // _longjmp is called; the chain of jump buffers comes before the frames
-	KindTest                    // a test finds the flag set
-	KindTake                    // a handler takes the exception, and clears the flag
-	KindFrame                   // its return address, its stack pointer, and then SavedRegisters
-	KindBuffer                  // the address of a jump buffer
-	KindVerdict                 // of the personality routine: actions, stack pointer, return address, verdict, next address
-	KindFull                    // there is no room for more, so the probe has ended the run
-	KindCounts                  // flag tests, setjmps, volatile stores, frames searched, frames unwound
-	KindTime                    // nanoseconds from the program's start to its exit
+	KindRaise    Kind = iota + 1 // _Unwind_RaiseException is called, or the flag is set
+	KindJump                     // _longjmp is called; the chain of jump buffers comes before the frames
+	KindTest                     // a test finds the flag set
+	KindTake                     // a handler takes the exception, and clears the flag
+	KindFrame                    // its return address, its stack pointer, and then SavedRegisters
+	KindBuffer                   // the address of a jump buffer
+	KindVerdict                  // of the personality routine: actions, stack pointer, return address, verdict, next address
+	KindFull                     // there is no room for more, so the probe has ended the run
+	KindCounts                   // flag tests, setjmps, volatile stores, frames searched, frames unwound
+	KindTime                     // nanoseconds from the program's start to its exit
+	KindUncaught                 // _Unwind_RaiseException has returned, as no frame would catch
 )
 
 // Record is one thing that a probe saw.

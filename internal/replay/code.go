@@ -15,7 +15,8 @@ import (
 // code says what is at an address of the executable that ran.
 type code struct {
 	*ehtables.Executable
-	names     map[string]string // in the source, by symbol
+	names     map[string]string          // in the source, by symbol
+	name      func(symbol string) string // nil if the program is Unwind's own
 	routines  map[string]llvmtext.Routine
 	registers []int // those that a frame's record holds
 	functions map[*ehtables.Function]*function
@@ -40,11 +41,19 @@ func readCode(run Run) (*code, error) {
 		Executable: executable, names: map[string]string{}, routines: map[string]llvmtext.Routine{},
 		registers: probe.SavedRegisters(run.Target), functions: map[*ehtables.Function]*function{}, listings: []FrameCode{},
 	}
-	for _, f := range run.Module.Funcs {
-		c.names[llvm.Symbol(f.Name)] = cmp.Or(f.JSName, f.Name)
-	}
 	for _, routine := range llvmtext.Routines(string(run.Assembly)) {
 		c.routines[routine.Symbol] = routine
+	}
+	if run.Module != nil {
+		for _, f := range run.Module.Funcs {
+			c.names[llvm.Symbol(f.Name)] = cmp.Or(f.JSName, f.Name)
+		}
+		return c, nil
+	}
+	c.name, c.Demangle = run.Name, run.Demangle
+	c.Prefer(func(symbol string) bool { return c.routines[symbol].Symbol != "" })
+	for symbol := range c.routines {
+		c.names[symbol] = run.Name(symbol)
 	}
 	return c, nil
 }
@@ -57,7 +66,9 @@ func (c *code) caller(returnAddress uint64) *function {
 		return c.functions[found]
 	}
 	tables, err := c.Tables(found)
-	c.err = cmp.Or(c.err, err)
+	if err != nil && c.name == nil { // Another's tables may hold anything, and then no row is shown.
+		c.err = cmp.Or(c.err, err)
+	}
 	f := &function{Function: found, tables: tables, routine: c.routines[found.Symbol]}
 	c.functions[found] = f
 	if f.routine.Statements != nil {
@@ -106,6 +117,9 @@ func (c *code) place(returnAddress uint64) CodePlace {
 		return CodePlace{Function: "unknown", Runtime: true, Address: hex(returnAddress), Instruction: -1}
 	}
 	name, isProgram := c.names[f.Symbol]
+	if !isProgram && c.name != nil {
+		name = c.name(f.Symbol)
+	}
 	place := CodePlace{
 		Function: cmp.Or(name, f.Symbol), Symbol: f.Symbol, Runtime: !isProgram,
 		Address: hex(returnAddress), Offset: int(returnAddress - f.Start), Instruction: -1,
@@ -113,6 +127,9 @@ func (c *code) place(returnAddress uint64) CodePlace {
 	if n, known := f.calls[returnAddress]; known {
 		at := f.routine.Statements[n].At
 		place.Instruction, place.Line, place.Column = n, at.Line, at.Column
+		if c.name != nil {
+			place.Column = 0 // It only numbers the instructions of a line.
+		}
 	}
 	return place
 }

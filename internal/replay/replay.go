@@ -35,6 +35,8 @@ type Throw struct {
 	Line   int           `json:"line,omitempty" doc:"Of the innermost frame that is the program's."`
 	Frames []UnwindFrame `json:"frames" doc:"Innermost first."`
 	Cut    bool          `json:"cut,omitempty" doc:"The stack has more frames than were recorded."`
+
+	Uncaught bool `json:"uncaught,omitempty" doc:"The search found no catch, so there was no second phase."`
 }
 
 // UnwindFrame is one native frame.
@@ -64,6 +66,7 @@ type UnwindStep struct {
 	Throw   int    `json:"throw" doc:"An index in throws."`
 	Frame   int    `json:"frame" doc:"An index in that throw's frames."`
 	Asked   bool   `json:"asked,omitempty" doc:"The personality routine was called, or under check the flag was seen to be tested."`
+	Handles bool   `json:"handles,omitempty" doc:"It lands in the frame that the search chose, and not only for a cleanup."`
 	Resumed bool   `json:"resumed,omitempty" doc:"The frame's cleanup has run, and the address is that of its resume."`
 
 	CFI  *FrameRule `json:"cfi,omitempty" doc:"The row of .eh_frame for the address."`
@@ -108,6 +111,10 @@ type Run struct {
 	Target               string
 	Executable, Assembly []byte
 	Records              []probe.Record
+
+	// Name, for a program in LLVM IR, C or C++, which has no module, gives the name in the source of
+	// a function. Demangle gives the whole of what any symbol stands for.
+	Name, Demangle func(symbol string) string
 }
 
 // Of tells the story of a run.

@@ -56,6 +56,8 @@ func (t *teller) tell() {
 			t.test(t.stack())
 		case probe.KindTake:
 			t.take(t.stack())
+		case probe.KindUncaught:
+			t.uncaught()
 		case probe.KindFull:
 			t.Truncated = true
 		}
@@ -77,7 +79,7 @@ func (t *teller) following(kind probe.Kind) []probe.Record {
 func (t *teller) stack() (frames []frame) {
 	for _, record := range t.following(probe.KindFrame) {
 		symbol := t.code.place(record.Words[0]).Symbol
-		if symbol == llvm.EntrySymbol {
+		if symbol == llvm.EntrySymbol || strings.HasPrefix(symbol, "__libc_start") {
 			break
 		}
 		if !strings.HasPrefix(symbol, "probe.") && !strings.HasPrefix(symbol, "__wrap_") {
@@ -92,7 +94,7 @@ func (t *teller) begin(frames []frame) *flight {
 	for _, each := range frames {
 		place := t.code.place(each.returnAddress)
 		throw.Frames = append(throw.Frames, UnwindFrame{CodePlace: place, StackPointer: hex(each.stackPointer)})
-		throw.Cut = place.Symbol != llvm.RuntimeSymbol(image.Start)
+		throw.Cut = place.Symbol != llvm.RuntimeSymbol(image.Start) && len(frames) >= t.fewestCut()
 		if throw.Line == 0 {
 			throw.Line = place.Line
 		}
@@ -100,6 +102,25 @@ func (t *teller) begin(frames []frame) *flight {
 	f := &flight{throw: len(t.Throws), frames: frames, next: map[string]int{}, landed: -1}
 	t.Throws, t.flights = append(t.Throws, throw), append(t.flights, f)
 	return f
+}
+
+// fewestCut returns how many frames a stack must have to be taken for a part of one. Unwind's own
+// stacks all start in one function, so the number does not matter. Others may start anywhere.
+func (t *teller) fewestCut() int {
+	if t.code.name == nil {
+		return 0
+	}
+	const probesOwn = 2
+	return probe.MaxFrames - probesOwn
+}
+
+// uncaught follows a search that came to the end of the stack.
+func (t *teller) uncaught() {
+	if f := t.latest(); f != nil {
+		t.passUpTo(f, PhaseSearch, -1)
+		t.Throws[f.throw].Uncaught = true
+		t.flights = t.flights[:len(t.flights)-1]
+	}
 }
 
 func (t *teller) latest() *flight {
@@ -164,7 +185,7 @@ func (t *teller) verdict(actions, stackPointer, returnAddress, result uint64) {
 	t.passUpTo(f, phase, index)
 	if index >= 0 {
 		step := t.step(f, phase, index, returnAddress, verdicts[result])
-		step.Asked, step.Resumed = true, resumed
+		step.Asked, step.Resumed, step.Handles = true, resumed, actions&actionHandlerFrame != 0
 	}
 	if verdicts[result] != VerdictLand {
 		return

@@ -80,7 +80,7 @@ func checkSetting(name, value string) error {
 
 func checkOption(name, value string) error {
 	if name == "opt" && value != "" && number(value) != nil {
-		return fmt.Errorf("opt must be 0 or 2, not %.40q", value)
+		return fmt.Errorf("opt must be from 0 to 3, not %.40q", value)
 	}
 	given := map[string]string{name: value}
 	if name == "wasm" {

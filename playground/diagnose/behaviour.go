@@ -98,16 +98,17 @@ func (f *Fault) contrast(want, got behaviour) {
 	case got.failure != nil:
 		f.Message = "the program faults: " + got.failure.Error()
 	case want.stdout != got.stdout:
-		f.contrastText("standard output", want.stdout, got.stdout)
+		f.ContrastText("standard output", want.stdout, got.stdout)
 	case want.status != got.status:
 		f.Message = fmt.Sprintf("the exit status is %d, and should be %d", got.status, want.status)
 	default:
-		f.contrastText("standard error", want.stderr, got.stderr)
+		f.ContrastText("standard error", want.stderr, got.stderr)
 	}
 	f.symptom = withoutNumbers(firstLines(f.Message, 2)) // The second line of a trap names its function.
 }
 
-func (f *Fault) contrastText(stream, want, got string) {
+// ContrastText makes the first line in which two outputs differ the fault's message and evidence.
+func (f *Fault) ContrastText(stream, want, got string) {
 	same := commonPrefix(want, got)
 	start := strings.LastIndexByte(want[:same], '\n') + 1
 	f.Message = fmt.Sprintf("line %d of %s differs", strings.Count(want[:same], "\n")+1, stream)
@@ -143,6 +144,11 @@ func behaviourFault(result *compiler.Result, stage int, want, got behaviour) *Fa
 // engineFault explains an engine that does not do what the VM did with the same IR.
 func engineFault(options compiler.Options, engine string, want, got behaviour) *Fault {
 	fault := &Fault{Kind: kindEngine, Pass: backendPass, Options: options, Target: engine}
+	if crash, ok := errors.AsType[*playground.LLVMFault](got.failure); ok {
+		fault.Tool, fault.Pass, fault.Function = crash.Tool, crash.Pass, crash.Function
+		fault.Message, fault.symptom = crash.Message, crash.Symptom()
+		return fault
+	}
 	fault.contrast(want, got)
 	fault.Message = fmt.Sprintf("on %s with --eh %s, %s", engine, cmp.Or(options.EH, ir.EHCheck), fault.Message)
 	return fault

@@ -16,19 +16,20 @@ import (
 // CheckRequest asks for a program to be checked.
 type CheckRequest struct {
 	playground.Program
-	VMOnly  bool  `json:"vmOnly,omitempty" doc:"Leave out the engines that need LLVM."`
-	Against *Task `json:"against,omitempty" doc:"For check: hold the program to this task, and do not look for a bug in the compiler."`
+	VMOnly  bool   `json:"vmOnly,omitempty" doc:"Leave out the engines that need LLVM."`
+	Target  string `json:"target,omitempty" enum:"@targets" doc:"For LLVM IR, C and C++ that names no triple: check only this target, and not both native ones."`
+	Against *Task  `json:"against,omitempty" doc:"For check: hold the program to this task, and do not look for a bug in the compiler."`
 }
 
 // Validate implements playground.Request.
 func (r CheckRequest) Validate() error {
 	if r.Against == nil {
-		return r.Program.Validate()
+		return cmp.Or(r.Program.Validate(), playground.CheckTarget(r.Target))
 	}
 	return cmp.Or(r.Program.Validate(), r.Against.validate())
 }
 
-// CheckResponse has the status internal-error if there is a fault, and ok if there is none.
+// CheckResponse has the status internal-error or llvm-fault if there is a fault, and ok if there is none.
 type CheckResponse struct {
 	playground.Outcome
 	Steps []Step `json:"steps"`
@@ -62,7 +63,7 @@ func Check(job *playground.Job, request CheckRequest) (CheckResponse, error) {
 	if result.Refused() && result.Invalid == nil {
 		return CheckResponse{Outcome: outcome}, nil
 	}
-	c := &checker{job: job, program: request.Program, deadline: deadlineFor(job.Limits())}
+	c := &checker{job: job, program: request.Program, deadline: DeadlineFor(job.Limits())}
 	c.response.Outcome = playground.Outcome{Status: playground.StatusOK, Diagnostics: outcome.Diagnostics, Options: outcome.Options}
 	var fault *Fault
 	var err error
@@ -73,7 +74,7 @@ func Check(job *playground.Job, request CheckRequest) (CheckResponse, error) {
 	}
 	if fault != nil {
 		fault.quoteSource(result.Text)
-		fault.recordIn(&c.response.Outcome)
+		fault.RecordIn(&c.response.Outcome)
 		c.response.Fault = fault
 	}
 	return c.response, err
@@ -86,7 +87,7 @@ func (r *CheckResponse) Interrupted() {
 		return
 	}
 	if r.Limit == playground.LimitRunTime {
-		r.Fault.recordIn(&r.Outcome)
+		r.Fault.RecordIn(&r.Outcome)
 	} else {
 		r.Fault = nil
 	}
@@ -102,7 +103,8 @@ type checker struct {
 	reference behaviour // what the first stage does
 }
 
-func deadlineFor(limits playground.Limits) time.Time {
+// DeadlineFor returns when a check or a reduction that starts now must end, or zero if never.
+func DeadlineFor(limits playground.Limits) time.Time {
 	if limits.CompileTime == 0 || limits.RunTime == 0 {
 		return time.Time{}
 	}
@@ -241,7 +243,7 @@ func (c *checker) checkStages(result, requested *compiler.Result) *Fault {
 }
 
 func (c *checker) checkEngine(result *compiler.Result, engine string) *Fault {
-	name := fmt.Sprintf("%s --eh %s -O%d", engine, result.Options.EH, result.Options.Opt)
+	name := fmt.Sprintf("%s --eh %s -O%s", engine, result.Options.EH, result.Options.Level(result.Options.Opt))
 	if passed(c.deadline) || result.Module() == nil {
 		c.record(name, resultSkipped, "the time for one check is used up")
 		return nil
@@ -252,6 +254,10 @@ func (c *checker) checkEngine(result *compiler.Result, engine string) *Fault {
 	got := observe(c.job, result.Module(), engine, 0)
 	if unavailable, ok := errors.AsType[*playground.UnavailableError](got.failure); ok {
 		c.record(name, resultSkipped, unavailable.Message)
+		return nil
+	}
+	if errors.As(got.failure, new(*playground.RequestError)) || errors.As(got.failure, new(*playground.RefusalError)) {
+		c.record(name, resultSkipped, got.failure.Error()) // The user's pipeline or flags are at fault.
 		return nil
 	}
 	if got.equals(c.reference) {

@@ -36,13 +36,16 @@ const backendPass = "llvm"
 type Fault struct {
 	Kind     string           `json:"kind" enum:"crash,verifier,reparse,determinism,behaviour,engine,stage,task"`
 	Pass     string           `json:"pass" doc:"The first pass at fault, or llvm for what follows the last."`
+	Tool     string           `json:"tool,omitempty" doc:"The tool of LLVM that the pass is in, if it is not Unwind's."`
+	Stage    string           `json:"stage,omitempty" doc:"With a tool: the stage to look at. After a crash, it is the last that there is."`
 	Function string           `json:"function,omitempty"`
 	Line     int              `json:"line,omitempty"`
 	TextLine int              `json:"textLine,omitempty" doc:"Against a task: the line of the IR text at which control goes astray."`
 	Options  compiler.Options `json:"options" doc:"The options under which it shows, which may differ from the request's."`
-	Target   string           `json:"target,omitempty" doc:"The engine, for a fault of kind engine."`
+	Target   string           `json:"target,omitempty" doc:"The engine, for a fault of kind engine or with a tool."`
 	Message  string           `json:"message"`
 	Details  []string         `json:"details,omitempty" doc:"The evidence, a line at a time."`
+	Commands []string         `json:"commands,omitempty" doc:"With a tool: the lines for a shell that show it with LLVM's tools alone."`
 
 	symptom  string // what a smaller program must show too; see sameAs
 	problems int    // how many the verifier found
@@ -73,6 +76,9 @@ func (f *Fault) Error() string {
 		return "not as the task asks: " + f.Message
 	}
 	where := "pass " + f.Pass
+	if f.Tool != "" {
+		where = playground.PassOfTool(f.Tool, f.Pass)
+	}
 	if f.Function != "" {
 		where += ", function @" + f.Function
 	}
@@ -94,10 +100,13 @@ func (f *Fault) quoteSource(text string) {
 	}
 }
 
-// recordIn makes the fault the fate of a request.
-func (f *Fault) recordIn(outcome *playground.Outcome) {
+// RecordIn makes the fault the fate of a request.
+func (f *Fault) RecordIn(outcome *playground.Outcome) {
 	outcome.Status, outcome.Limit, outcome.Message = playground.StatusInternalError, "", f.Error()
-	outcome.Failure = &playground.Failure{Pass: f.Pass, Function: f.Function, Line: f.Line}
+	if f.Tool != "" {
+		outcome.Status = playground.StatusLLVMFault
+	}
+	outcome.Failure = &playground.Failure{Tool: f.Tool, Pass: f.Pass, Function: f.Function, Line: f.Line}
 }
 
 // compileFault explains a pass that crashed, or IR that the verifier rejected, whether a pass made

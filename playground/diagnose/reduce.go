@@ -15,6 +15,7 @@ import (
 type ReduceResponse struct {
 	playground.Outcome
 	Source   string `json:"source"`
+	Filename string `json:"filename,omitempty" doc:"Set if the smaller program is in another language: C and C++ are reduced as LLVM IR."`
 	Fault    *Fault `json:"fault,omitempty" doc:"The fault as the smaller program shows it. It is absent if the check found none."`
 	Tries    int    `json:"tries" doc:"How many smaller programs were tried."`
 	Complete bool   `json:"complete" doc:"False if time ran out while the program could still shrink."`
@@ -65,7 +66,7 @@ func reduce(job *playground.Job, program playground.Program, fault *Fault) Reduc
 	}
 	best := ReduceResponse{Outcome: playground.Outcome{Status: playground.StatusOK}, Source: program.Source, Fault: fault}
 	job.Checkpoint(best)
-	deadline, reported := deadlineFor(job.Limits()), time.Now()
+	deadline, reported := DeadlineFor(job.Limits()), time.Now()
 	fmt.Fprintf(job.Notes(), "reducing %d lines while pass %s stays at fault\n", lineCount(best.Source), fault.Pass)
 
 	_, best.Complete = shrink.Program(program.Filename, program.Source, func(source string) shrink.Verdict {

@@ -23,6 +23,10 @@ const (
 	// The program has not run, and standard error says why. A program can exit so too:
 	// use [Start] to tell the two apart.
 	LaunchFailed = 69
+
+	// LargestToolFile bounds each file that a [Tool] writes. A few bytes of assembly can ask for an
+	// object file of any size.
+	LargestToolFile = 256 << 20
 )
 
 // Main turns the process into the launcher if it was started as one, and otherwise returns.

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -50,6 +51,8 @@ func Self(ctx context.Context, args ...string) *exec.Cmd {
 func launch(emulator, executable string, libraries []string, ready func()) error {
 	// The restrictions bind one thread, and execve ends all the others.
 	runtime.LockOSThread()
+	// A collection makes system calls that the filter denies, and execve's arguments could start one.
+	debug.SetGCPercent(-1)
 	if err := Available(); err != nil {
 		return err
 	}

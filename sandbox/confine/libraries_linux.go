@@ -18,14 +18,14 @@ var (
 )
 
 // librariesOf lists the files that the dynamic loader opens to start a trusted executable,
-// so that an emulated program can read those and nothing else.
+// so that an emulated program or a tool can read those and nothing else.
 func librariesOf(path string) ([]string, error) {
 	if known, ok := knownLibraries.Load(path); ok {
 		return known.([]string), nil
 	}
 	file, err := elf.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("reading the emulator: %w", err)
+		return nil, fmt.Errorf("reading %s: %w", path, err)
 	}
 	defer file.Close()
 	var libraries []string

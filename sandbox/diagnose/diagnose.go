@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"unwind/playground/diagnose"
+	"unwind/playground/llvmsource"
 	"unwind/sandbox"
 )
 
@@ -22,10 +23,10 @@ type (
 )
 
 var (
-	check = sandbox.Define("check", diagnose.Check).With(sandbox.Background)
+	check = sandbox.Define("check", llvmsource.Check).With(sandbox.Background)
 	// A student is waiting for this one, and it is quick.
 	checkTask = sandbox.Define("check-task", diagnose.Check)
-	reduce    = sandbox.Define("reduce", diagnose.Reduce).With(sandbox.Background)
+	reduce    = sandbox.Define("reduce", llvmsource.Reduce).With(sandbox.Background)
 )
 
 // Check looks for the first fault of the compiler on a program. Progress goes to the notes.

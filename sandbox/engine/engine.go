@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"syscall"
 	"time"
 
 	"unwind/compiler/backend"
@@ -35,6 +36,8 @@ type Config = execution.Config
 type Crash struct {
 	Target string
 	Reason string
+
+	signal syscall.Signal // 0 for a trap
 }
 
 func (c *Crash) Error() string { return "the program crashed on " + c.Target + ": " + c.Reason }
@@ -75,7 +78,24 @@ func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
 //
 // When the context ends, the VM and native programs stop with its cause, and at the timeout with
 // context.DeadlineExceeded. So does Wasm if it is Stoppable; otherwise, kill the process.
-func Execute(ctx context.Context, m *ir.Module, c Config) (_ execution.Exit, err error) {
+func Execute(ctx context.Context, m *ir.Module, c Config) (execution.Exit, error) {
+	return supervised(ctx, c, func(ctx context.Context, r *run) (err error) {
+		switch c.Target {
+		case VM:
+			r.exit, err = r.onVM(ctx, m)
+			return err
+		case Wasm:
+			r.exit.Status, err = r.onWasm(ctx, m)
+		default:
+			r.exit.Status, err = r.native(ctx, m)
+		}
+		r.reason.Report(&r.exit, r.Stderr)
+		return err
+	})
+}
+
+// supervised gives a run its timeout, and its error the cause of a stop.
+func supervised(ctx context.Context, c Config, do func(context.Context, *run) error) (execution.Exit, error) {
 	if err := Available(c.Target); err != nil {
 		return execution.Exit{}, err
 	}
@@ -85,16 +105,7 @@ func Execute(ctx context.Context, m *ir.Module, c Config) (_ execution.Exit, err
 	r := &run{Config: c, stop: stop}
 	defer r.disarm()
 
-	switch c.Target {
-	case VM:
-		r.exit, err = r.onVM(ctx, m)
-	case Wasm:
-		r.exit.Status, err = r.onWasm(ctx, m)
-		r.reason.Report(&r.exit, r.Stderr)
-	default:
-		r.exit.Status, err = r.native(ctx, m)
-		r.reason.Report(&r.exit, r.Stderr)
-	}
+	err := do(ctx, r)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -138,7 +149,7 @@ func (r *run) onVM(ctx context.Context, m *ir.Module) (execution.Exit, error) {
 }
 
 func (r *run) backendOptions() backend.Options {
-	return backend.Options{Target: r.Target, Opt: r.Opt, Settings: r.Settings(), Probe: r.Probe, NoLines: r.Probe != probe.Throws}
+	return backend.Options{Target: r.Target, Opt: r.Opt, Settings: r.Settings(), Probe: r.Probe, NoLines: r.Probe != probe.Throws, Jail: r.Jail}
 }
 
 // Trace runs a module of any stage on the VM for at most so many steps, and records each.

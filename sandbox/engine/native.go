@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
 
 	"unwind/compiler/backend"
@@ -22,16 +24,19 @@ func (r *run) native(ctx context.Context, m *ir.Module) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	tools := toolchain.Find()
-	job, err := tools.NewJob()
+	if err := r.keepForProbe(ctx, m, executable); err != nil {
+		return 0, err
+	}
+	return r.nativeFile(ctx, executable)
+}
+
+func (r *run) nativeFile(ctx context.Context, executable *backend.Artifact) (int, error) {
+	job, err := toolchain.Find().NewJob()
 	if err != nil {
 		return 0, err
 	}
 	defer job.Close()
 	if err := job.WriteExecutable(executable.Name, executable.Data); err != nil {
-		return 0, err
-	}
-	if err := r.keepForProbe(ctx, m, executable); err != nil {
 		return 0, err
 	}
 	if r.Command == nil {
@@ -92,7 +97,8 @@ func (r *run) launch(ctx context.Context, path string) (int, error) {
 	case exit.Exited():
 		return exit.ExitCode(), nil
 	}
-	return 0, &Crash{r.Target, exit.String()}
+	status, _ := exit.Sys().(syscall.WaitStatus)
+	return 0, &Crash{r.Target, exit.String(), status.Signal()}
 }
 
 // listenForReason gives a command a pipe as abi.ReasonDescriptor. Once the command has ended, heard
@@ -106,7 +112,7 @@ func (r *run) listenForReason(cmd *exec.Cmd) (heard func(), err error) {
 	var reading sync.WaitGroup
 	reading.Go(func() {
 		defer ours.Close()
-		_, _ = io.Copy(&r.reason, ours) // Neither end can fail.
+		_, _ = io.Copy(cmp.Or[io.Writer](r.Records, &r.reason), ours) // Neither end can fail.
 	})
 	return func() {
 		theirs.Close()

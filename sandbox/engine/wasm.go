@@ -39,13 +39,17 @@ func (r *run) onWasm(ctx context.Context, m *ir.Module) (int, error) {
 		return 0, err
 	}
 	defer memory.Free()
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
-		return linearMemory{memory}
-	}))
+	ctx = withMemory(ctx, memory)
 	if r.SelfContained || m.Options.HasDirectWasmExceptions() || !backend.CanSplit(m) {
 		return r.selfContained(ctx, m)
 	}
 	return r.split(ctx, m)
+}
+
+func withMemory(ctx context.Context, memory *image.Memory) context.Context {
+	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
+		return linearMemory{memory}
+	}))
 }
 
 // linearMemory spares wazero from zeroing and copying memory as it grows.
@@ -131,7 +135,7 @@ func (r *run) start(ctx context.Context, entry api.Function) (int, error) {
 		return int(exit.ExitCode()), nil
 	}
 	if err != nil {
-		return 0, &Crash{Wasm, err.Error()}
+		return 0, &Crash{Target: Wasm, Reason: err.Error()}
 	}
 	return 0, nil
 }

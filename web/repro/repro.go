@@ -31,6 +31,7 @@ type Document struct {
 	Target  string          `json:"target,omitempty" enum:"@engines"`
 	View    json.RawMessage `json:"view,omitempty" doc:"The page's state, which the server does not read."`
 	Version string          `json:"version,omitempty" doc:"The release of Unwind that the author used."`
+	LLVM    string          `json:"llvmVersion,omitempty" doc:"The release of LLVM that the author used, such as 22.1.8."`
 	Result  *Result         `json:"result,omitempty" doc:"What the program did at the time."`
 
 	OptionsGiven bool `json:"optionsGiven,omitempty" doc:"For IR text: an option counts even if it has the default value."`
@@ -56,7 +57,7 @@ func (d *Document) dropDefaults() {
 // Result is a recorded run.
 type Result struct {
 	Target    string `json:"target" enum:"@engines"`
-	Status    string `json:"status" enum:"ok,exited,refused,limit,internal-error"`
+	Status    string `json:"status" enum:"ok,exited,refused,limit,internal-error,llvm-fault"`
 	ExitCode  int    `json:"exitCode"`
 	Stdout    string `json:"stdout"`
 	Stderr    string `json:"stderr"`

@@ -89,6 +89,7 @@ define void @probe.take() nounwind uwtable {
   ret void
 }
 
+{{if not .Personalities}}
 ; sjlj
 
 define void @__wrap__longjmp(ptr %armed, i32 %value) noreturn nounwind uwtable {
@@ -113,31 +114,36 @@ jump:
   call void @__real__longjmp(ptr %armed, i32 %value)
   unreachable
 }
+{{end}}
 
 {{if .Tables}}
-declare void @__real__Unwind_RaiseException(ptr)
-declare i32 @__real_unwind.personality(i32, i32, i64, ptr, ptr)
+declare i32 @__real__Unwind_RaiseException(ptr)
 
-define void @__wrap__Unwind_RaiseException(ptr %exception) uwtable {
+define i32 @__wrap__Unwind_RaiseException(ptr %exception) uwtable {
   call void @probe.begin(i64 {{.KindRaise}})
   call void @probe.stack(i64 {{.MaxFrames}})
-  call void @__real__Unwind_RaiseException(ptr %exception)
-  unreachable
+  %reason = call i32 @__real__Unwind_RaiseException(ptr %exception)
+  call void @probe.send(i64 {{.KindUncaught}})
+  ret i32 %reason
 }
 
-define i32 @__wrap_unwind.personality(i32 %version, i32 %actions, i64 %class, ptr %exception, ptr %context) nounwind uwtable {
+{{range .Wrapped}}
+declare i32 @__real_{{.}}(i32, i32, i64, ptr, ptr)
+
+define i32 @__wrap_{{.}}(i32 %version, i32 %actions, i64 %class, ptr %exception, ptr %context) nounwind uwtable {
   %wide.actions = zext i32 %actions to i64
   call void @probe.put(i64 1, i64 %wide.actions)
   %stack.pointer = call i64 @_Unwind_GetCFA(ptr %context)
   call void @probe.put(i64 2, i64 %stack.pointer)
   %return.address = call i64 @_Unwind_GetIP(ptr %context)
   call void @probe.put(i64 3, i64 %return.address)
-  %verdict = call i32 @__real_unwind.personality(i32 %version, i32 %actions, i64 %class, ptr %exception, ptr %context)
+  %verdict = call i32 @__real_{{.}}(i32 %version, i32 %actions, i64 %class, ptr %exception, ptr %context)
   %wide.verdict = zext i32 %verdict to i64
   call void @probe.put(i64 4, i64 %wide.verdict)
   %next.address = call i64 @_Unwind_GetIP(ptr %context)
   call void @probe.put(i64 5, i64 %next.address)
-  call void @probe.send(i64 {{.KindVerdict}})
+  call void @probe.send(i64 {{$.KindVerdict}})
   ret i32 %verdict
 }
+{{end}}
 {{end}}

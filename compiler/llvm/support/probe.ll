@@ -3,7 +3,23 @@
 ; This is a Go template, filled in by Probe.
 target triple = "{{.Triple}}"
 
+{{if .Personalities -}}
+; A program that is not Unwind's keeps its output, and the records have a descriptor of their own.
+declare i64 @write(i32, ptr, i64)
+
+define internal void @probe.write(ptr %record) nounwind {
+  call i64 @write(i32 {{.ReasonDescriptor}}, ptr %record, i64 128)
+  ret void
+}
+{{- else -}}
 declare void @__real_unwind.write(i32, ptr, i32)
+
+define internal void @probe.write(ptr %record) nounwind {
+  call void @__real_unwind.write(i32 1, ptr %record, i32 128)
+  ret void
+}
+{{- end}}
+
 declare void @_exit(i32) noreturn
 
 %record = type [16 x i64]
@@ -19,7 +35,7 @@ define internal void @probe.put(i64 %index, i64 %word) nounwind {
 define internal void @probe.send(i64 %kind) nounwind {
 entry:
   store i64 %kind, ptr @record
-  call void @__real_unwind.write(i32 1, ptr @record, i32 128)
+  call void @probe.write(ptr @record)
   %count = call i64 @probe.add(ptr @records, i64 1)
   %full = icmp eq i64 %count, {{.MaxRecords}}
   br i1 %full, label %stop, label %return
@@ -32,7 +48,7 @@ return:
 
 define internal void @probe.stop() noreturn nounwind {
   store i64 {{.KindFull}}, ptr @record
-  call void @__real_unwind.write(i32 1, ptr @record, i32 128)
+  call void @probe.write(ptr @record)
   call void @_exit(i32 0)
   unreachable
 }
@@ -44,6 +60,7 @@ define internal i64 @probe.add(ptr %counter, i64 %amount) nounwind {
   ret i64 %new
 }
 
+{{if not .Personalities}}
 ; Only the runtime's reasons get through, and not the program's output.
 define void @__wrap_unwind.write(i32 %fd, ptr %bytes, i32 %count) nounwind {
 entry:
@@ -55,3 +72,4 @@ write:
 return:
   ret void
 }
+{{end}}

@@ -15,10 +15,18 @@ import (
 type Presence struct {
 	ID, Name, Build, Version     string
 	Routes                       []string // none while it drains
+	LLVM                         []LLVM
 	Workers                      int
 	Idle, Busy, Waiting, Started int
 	Late                         bool
 	Draining, Gone               bool
+}
+
+// LLVM is one version that a machine has.
+type LLVM struct {
+	Major   int    `json:"major"`
+	Release string `json:"release" doc:"Such as 22.1.8."`
+	Clang   bool   `json:"clang" doc:"It can compile C and C++."`
 }
 
 const (
