@@ -66,10 +66,17 @@ func (s *Server) newDocument(request shareRequest) (repro.Document, error) {
 	if err := cmp.Or(request.Validate(), sandbox.CheckTarget(request.Target)); err != nil {
 		return document, sandbox.BadRequest("%v", err)
 	}
-	if limits := s.pool.Limits(); !limits.Source.Allows(len(request.Source)) {
+	// Side B of a comparison may have a source of its own, which is held to the limit of a source.
+	var other struct {
+		Compare struct {
+			Own struct{ Source json.RawMessage }
+		}
+	}
+	_ = json.Unmarshal(request.View, &other) // A view of any other shape has none.
+	if limits := s.pool.Limits(); !limits.Source.Allows(max(len(request.Source), len(other.Compare.Own.Source))) {
 		return document, limits.Exceeded(sandbox.LimitSource)
 	}
-	if !maxView.Allows(len(request.View)) {
+	if !maxView.Allows(len(request.View) - len(other.Compare.Own.Source)) {
 		return document, &sandbox.LimitError{Limit: "view", Message: "view size limit: the view is larger than " + maxView.String()}
 	}
 	document.Filename = cmp.Or(document.Filename, sandbox.DefaultFilename)

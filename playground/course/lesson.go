@@ -33,10 +33,17 @@ type Step struct {
 	Source   string            `json:"source" doc:"The lesson's program, unless the step has its own."`
 	Filename string            `json:"filename"`
 	Settings map[string]string `json:"settings" doc:"The lesson's view block, overridden by the step's own."`
+	Other    *Text             `json:"other,omitempty" doc:"The program of side B, if that is not the step's."`
 	Question *Question         `json:"question,omitempty"`
 
 	sourceLine   int            // where the program's first line is in the Markdown
 	settingLines map[string]int // likewise, each setting
+}
+
+// Text is a program.
+type Text struct {
+	Source   string `json:"source"`
+	Filename string `json:"filename"`
 }
 
 // The kinds of question.

@@ -28,6 +28,19 @@ type section struct {
 // programFiles gives the name under which a block in each language is compiled.
 var programFiles = map[string]string{"ts": playground.DefaultFilename, "js": "main.js", "cjs": "main.cjs", "cts": "main.cts", "uir": "main.uir"}
 
+// llvmFiles is the same for the languages that go straight to LLVM. Lessons often quote those, so a
+// block is a program only if the word "program" follows its language.
+var llvmFiles = map[string]string{"llvm program": "main.ll", "c program": "main.c", "cpp program": "main.cpp"}
+
+// programFile returns the name under which a block is compiled, or nothing if it is no program.
+func (d *document) programFile(block *ast.FencedCodeBlock) string {
+	if block.Info == nil {
+		return ""
+	}
+	words := strings.Fields(string(block.Info.Segment.Value(d.source)))
+	return cmp.Or(programFiles[string(block.Language(d.source))], llvmFiles[strings.Join(words, " ")])
+}
+
 const (
 	viewBlock     = "view"
 	questionBlock = "question"
@@ -109,7 +122,7 @@ func (d *document) roleOf(node ast.Node) (*ast.FencedCodeBlock, string) {
 		return nil, ""
 	}
 	switch language := string(block.Language(d.source)); {
-	case programFiles[language] != "":
+	case d.programFile(block) != "":
 		return block, programBlock
 	case language == viewBlock || language == questionBlock:
 		return block, language
@@ -122,7 +135,7 @@ func (d *document) step(s section, inherited Step) Step {
 	step := inherited
 	step.Title, step.Line, step.HTML = d.plain(s.heading), d.lineOf(s.heading), d.render(s.prose...)
 	if block := s.blocks[programBlock]; block != nil {
-		step.Source, step.Filename = string(block.Lines().Value(d.source)), programFiles[string(block.Language(d.source))]
+		step.Source, step.Filename = string(block.Lines().Value(d.source)), d.programFile(block)
 		step.sourceLine = d.lineOf(block) + 1
 	}
 	step.Settings, step.settingLines = map[string]string{}, map[string]int{}
@@ -147,6 +160,9 @@ func (d *document) addStep(s section, shared Step) {
 	if step.Filename == "" {
 		d.mistake(shared.Line, "the lesson has no program; put one in a ```ts block under its title")
 		step.Filename = playground.DefaultFilename
+	}
+	if step.Compared()["program"] != "" {
+		step.Other = &Text{shared.Source, cmp.Or(shared.Filename, playground.DefaultFilename)}
 	}
 	if question != nil {
 		d.attach(question, &step)

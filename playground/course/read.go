@@ -63,6 +63,13 @@ func (t trial) run() error {
 		t.step.Question = nil
 		return nil
 	}
+	if language := t.step.Program().Language(); language != "" { // Not every host has LLVM's tools.
+		if q := t.step.Question; q != nil && q.Kind != KindChoice {
+			t.mistake(q.line, "the answer to this question comes from the VM, which cannot run %s; ask a choice", language)
+			t.step.Question = nil
+		}
+		return nil
+	}
 	result, _ := t.job.Compile(t.step.Program())
 	for _, d := range result.Diagnostics {
 		// IR that breaks the verifier's rules may be what the lesson is about.

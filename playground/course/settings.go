@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"unwind/compiler"
+	"unwind/internal/llvmopts"
 	"unwind/internal/target"
 )
 
@@ -36,14 +37,18 @@ var settings = map[string]func(value string) error{
 	"panes":     each(oneOf(paneNames...)),
 }
 
-var optionNames = []string{"eh", "finally", "opt", "skip", "inject", "wasm"}
+var optionNames = []string{"eh", "finally", "opt", "skip", "inject", "wasm", "passes", "llc", "clang", "llvm"}
 
 // optionsOf returns the compiler's options among some settings.
 func optionsOf(given map[string]string) compiler.Options {
-	level, _ := strconv.Atoi(given["opt"]) // checkSetting has passed it, or it is absent.
+	level, _ := strconv.Atoi(given["opt"])  // checkSetting has passed it, or it is absent or s.
+	major, _ := strconv.Atoi(given["llvm"]) // Likewise.
 	return compiler.Options{
 		EH: given["eh"], Finally: given["finally"], Opt: level, OptGiven: given["opt"] != "",
 		Skip: given["skip"], Inject: given["inject"], WasmEH: given["wasm"],
+		Choices: llvmopts.Choices{
+			OptSize: given["opt"] == "s", Passes: given["passes"], LLCFlags: given["llc"], ClangFlags: given["clang"], LLVM: major,
+		},
 	}
 }
 
@@ -79,8 +84,11 @@ func checkSetting(name, value string) error {
 }
 
 func checkOption(name, value string) error {
-	if name == "opt" && value != "" && number(value) != nil {
-		return fmt.Errorf("opt must be from 0 to 3, not %.40q", value)
+	if name == "opt" && value != "" && value != "s" && number(value) != nil {
+		return fmt.Errorf("opt must be from 0 to 3, or s, not %.40q", value)
+	}
+	if name == "llvm" && value != "" && number(value) != nil {
+		return fmt.Errorf("llvm must be a major version such as 22, not %.40q", value)
 	}
 	given := map[string]string{name: value}
 	if name == "wasm" {
@@ -120,11 +128,11 @@ func number(value string) error {
 	return nil
 }
 
-var llvmPass = regexp.MustCompile(`^opt/\S+$`)
+var llvmPass = regexp.MustCompile(`^(opt|mir)/.+$`)
 
 // LoweredStages returns the stages that follow Unwind's own passes, but for LLVM's single passes.
 func LoweredStages() []string {
-	stages := []string{"llvm", "opt", "wat", "tables"}
+	stages := []string{"llvm", "opt", "mir", "wat", "tables"}
 	for _, name := range target.Compiled() {
 		stages = append(stages, "asm/"+name)
 	}
@@ -143,6 +151,8 @@ func checkDifference(word string) error {
 	switch {
 	case found && name == "pass":
 		return checkStage(value)
+	case found && name == "program":
+		return oneOf("lesson")(value)
 	case found && slices.Contains(optionNames, name):
 		return checkOption(name, value)
 	}

@@ -12,13 +12,17 @@ function lessonsIn(directory) {
       Object.fromEntries(
         [...(/```view\n(.*?)```/s.exec(text)?.[1] ?? "").matchAll(/(\w+): (.*)/g)].map((m) => m.slice(1)),
       );
-    const programOf = (text) => /```ts\n(.*?)```/s.exec(text)?.[1];
+    const programOf = (text) => /```(?:ts|\w+ program)\n(.*?)```/s.exec(text)?.[1];
+    // The language of a program that goes straight to LLVM.
+    const languageOf = (text) => /```(\w+) program/.exec(text)?.[1];
     return {
       name: basename(file, ".md"),
       program: programOf(head),
+      language: languageOf(head),
       steps: steps.map((text) => ({
         title: text.split("\n")[0].replaceAll("`", ""),
         program: programOf(text) ?? programOf(head),
+        language: languageOf(programOf(text) ? text : head),
         question: /```question\nkind: (\w+)/.exec(text)?.[1],
         ...settingsOf(head),
         ...settingsOf(text),

@@ -46,7 +46,7 @@ async function walk(visitor, { name, steps }) {
       assert.equal(await visitor.page.getByLabel("Stage", { exact: true }).inputValue(), step.pass ?? "ssa", where);
       assert.ok(
         await visitor.page
-          .getByRole("radio", { name: step.eh ?? "check" })
+          .getByRole("radio", { name: step.language ? `-O${step.opt ?? 0}` : (step.eh ?? "check") })
           .first()
           .isChecked(),
         where,
@@ -105,9 +105,32 @@ scenario("each lesson shows what it says", async (open, t) => {
   for (const lesson of lessons) {
     await t.test(lesson.name, async () => {
       await walk(visitor, lesson);
-      await printsAsNode(visitor, lesson.program);
+      if (!lesson.language) await printsAsNode(visitor, lesson.program);
     });
   }
+});
+
+scenario("the lessons in C and C++ do what their text says", async (open) => {
+  const visitor = await open("/#lesson=cpp-destructors/1");
+  await visitor.sees(".stdout", /^closed\ndenied\n$/);
+  for (const [step, pattern] of [
+    [4, /Search: picky.*no catch here for the exception's type/],
+    [5, /Cleanup: holder.*cleanup pad is entered/],
+  ]) {
+    await visitor.page.goto(`${site.origin}/#lesson=cpp-destructors/${step}`);
+    await visitor.sees(".now", pattern);
+  }
+  await visitor.page.goto(`${site.origin}/#lesson=cpp-destructors/6`);
+  await visitor.sees(".stderr pre", /^terminate called after throwing an instance of 'int'\n$/);
+
+  await visitor.page.goto(`${site.origin}/#lesson=miscompile-to-report/1`);
+  await visitor.sees(".stdout", /^10\n0\n$/);
+  await visitor.button("Next").click();
+  await visitor.button("Check the compiler").click();
+  await visitor.sees(".verdict.bad", /Fault in opt's pass instcombine.*, function @store/i);
+  await visitor.button("Show it").click();
+  const stage = visitor.page.getByLabel("Stage", { exact: true });
+  await eventually(async () => assert.equal(await stage.inputValue(), "opt/InstCombine/store"));
 });
 
 const VALID_IR = ["map-order", "skipped-finally"];

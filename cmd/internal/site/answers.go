@@ -144,6 +144,9 @@ func (r *Recorder) Step(ctx context.Context, step course.Step) error {
 	}
 	if other := step.Compared(); other != nil {
 		step.Settings = other
+		if step.Other != nil {
+			step.Source, step.Filename = step.Other.Source, step.Other.Filename
+		}
 		return r.side(ctx, step, false)
 	}
 	return nil
@@ -169,7 +172,7 @@ func (r *Recorder) side(ctx context.Context, step course.Step, first bool) (err 
 	open, _, isStep := strings.Cut(pass, "/")
 	view := func(stage string, details bool) []playground.StageSummary {
 		more := fields{"stage": stage, "details": details}
-		if kind, _, _ := strings.Cut(stage, "/"); kind == "llvm" || kind == "opt" || kind == "tables" {
+		if kind, _, _ := strings.Cut(stage, "/"); kind == "llvm" || kind == "opt" || kind == "mir" || kind == "tables" {
 			more["target"] = machine
 		}
 		if isStep && slices.Contains(playground.PassNames(), open) {
@@ -181,14 +184,14 @@ func (r *Recorder) side(ctx context.Context, step course.Step, first bool) (err 
 	own := view(pass, false)
 	for _, row := range own {
 		view(row.Name, false)
-		if !first || row.Rejected {
+		if !first || row.Rejected || program.Language() != "" {
 			continue
 		}
 		ask("/trace", fields{"after": row.Name})
 		ask("/run", fields{"target": target.VM, "after": row.Name})
 	}
 	lowered := course.LoweredStages()
-	for _, row := range ask("/view/backend", fields{"target": machine, "sizes": true}).Stages {
+	for _, row := range ask("/view/backend", fields{"target": machine, "sizes": true, "machinePasses": open == "mir"}).Stages {
 		if row.Function != "" && row.Function == set["function"] { // One of LLVM's passes.
 			lowered = append(lowered, row.Name, "opt/input")
 		}

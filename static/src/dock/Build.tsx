@@ -1,8 +1,9 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { download } from "../links/files.ts";
-import { flagsOf } from "../model/options.ts";
-import { program, target } from "../model/state.ts";
+import { flagsOf, shellWord } from "../model/options.ts";
+import { mainSide } from "../model/side.ts";
+import { language, program, target } from "../model/state.ts";
 import { call, messageOf } from "../server/call.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
 import { type Schemas, TARGETS, type Target } from "../server/types.ts";
@@ -13,12 +14,9 @@ const FILES: Record<Target, string> = { wasm: "Wasm module", "x86-64": "x86-64 E
 const ENGINES_WITH_TRY_TABLE =
   "Node 26 runs it, and so does wazero 1.12 with its exception-handling feature on. Node 20 does not. Built with check, it needs no such support.";
 
-function shellWord(text: string): string {
-  return /^[\w./]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 function adviceFor(name: string, to: Target, strategy: string | undefined): string {
   if (to !== "wasm") return `It is static: chmod +x ${name}, and run it on Linux.`;
+  if (language.value) return "It is a WASI command.";
   if (strategy === "check") return "It is a WASI command, which any Wasm engine with WASI can run.";
   return `It is a WASI command that uses Wasm's new exception instructions (try_table). ${ENGINES_WITH_TRY_TABLE}`;
 }
@@ -39,11 +37,12 @@ export function Build(): JSX.Element {
       if (!name || !data) throw new Error(message);
       const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
       download(name, bytes);
-      const common = `${shellWord(request.filename)} --target ${to} ${flagsOf(options)}`;
+      const common = `${shellWord(request.filename)} --target ${to} ${flagsOf(options, !!language.value)}`;
       const own = llvm ? `unwind ir ${common} --emit llvm > ${name}` : `unwind build ${common} -o ${name}`;
-      const advice = llvm
-        ? " It has numbers where the command below prints symbols for fixed addresses."
-        : ` ${adviceFor(name, to, options.eh)}`;
+      const aboutIR = language.value
+        ? ""
+        : " It has numbers where the command below prints symbols for fixed addresses.";
+      const advice = llvm ? aboutIR : ` ${adviceFor(name, to, options.eh)}`;
       report.value = { message: `Saved ${name}, ${bytes.length.toLocaleString("en")} bytes.${advice}`, own, commands };
     } catch (error) {
       if (request === program.value) report.value = { message: `Nothing was built. ${messageOf(error)}` };
@@ -60,8 +59,8 @@ export function Build(): JSX.Element {
         ))}
         <Button
           label="Download the LLVM IR"
-          hint={`For ${ENGINE_NAMES[target.value]}`}
-          onClick={() => fetchFile(target.value, true)}
+          hint={`For ${ENGINE_NAMES[mainSide.fixedTarget.value ?? target.value]}`}
+          onClick={() => fetchFile(mainSide.fixedTarget.value ?? target.value, true)}
         >
           ↓ LLVM IR
         </Button>

@@ -5,11 +5,12 @@ import type { JSX } from "preact";
 import { visitProgram } from "../links/session.ts";
 import { choosePass, select } from "../model/actions.ts";
 import { type CheckFinding, placeOf } from "../model/finding.ts";
+import { llvmLanguageOf } from "../model/language.ts";
 import { flagsOf, givenFor, isIR, readOptions } from "../model/options.ts";
 import { wholeLine } from "../model/spot.ts";
-import { diff, finding, func, lastFinding, options, pane, program } from "../model/state.ts";
+import { diff, finding, func, language, lastFinding, options, pane, program, target } from "../model/state.ts";
 import { resource } from "../server/resource.ts";
-import type { Fault, Program, Schemas } from "../server/types.ts";
+import { type Fault, type Program, type Schemas, TARGETS } from "../server/types.ts";
 import { Button, classes, Scroll } from "../ui/controls.tsx";
 
 type CheckReply = Schemas["DiagnoseCheckResponse"];
@@ -59,7 +60,8 @@ export function startReduce(): void {
 function show(fault: Fault): void {
   batch(() => {
     options.value = readOptions(fault.options);
-    choosePass(fault.pass);
+    target.value = TARGETS.find((each) => fault.tool && each === fault.target) ?? target.value;
+    choosePass(fault.stage ?? fault.pass);
     func.value = fault.function ?? func.value;
     diff.value = true;
     pane.value = "ir";
@@ -72,10 +74,17 @@ function Found({ fault, source, recorded }: CheckFinding): JSX.Element {
     <>
       <p class="verdict bad">
         {recorded && "The link reports this: "}
-        <strong>✗ Fault in {placeOf(fault, isIR(source))}</strong>, with <code>{flagsOf(fault.options)}</code>:{" "}
-        {fault.message} <Button onClick={() => show(fault)}>Show it</Button>
+        <strong>✗ Fault in {placeOf(fault, isIR(source))}</strong>, with{" "}
+        <code>{flagsOf(fault.options, !!language.value)}</code>: {fault.message}{" "}
+        <Button onClick={() => show(fault)}>Show it</Button>
       </p>
       {!!fault.details?.length && <pre class="commands">{fault.details.join("\n")}</pre>}
+      {!!fault.commands?.length && (
+        <>
+          <h3>With LLVM's tools alone</h3>
+          <pre class="commands">{fault.commands.join("\n")}</pre>
+        </>
+      )}
     </>
   );
 }
@@ -111,17 +120,28 @@ function Reduced({ request, reply }: { request: Program; reply: ReduceReply }): 
   const lines = (text: string): number => text.trimEnd().split("\n").length;
   const open = (): void =>
     visitProgram(
-      { ...request, source, options: givenFor(source, readOptions(fault.options)) },
-      { pass: fault.pass, function: fault.function, finding: fault, tab: "check" },
+      { source, filename: reply.filename ?? request.filename, options: givenFor(source, readOptions(fault.options)) },
+      {
+        pass: fault.stage ?? fault.pass,
+        target: fault.tool && fault.target,
+        function: fault.function,
+        finding: fault,
+        tab: "check",
+      },
     );
   return (
     <>
       <p class="verdict">
         <strong>
-          Reduced from {lines(request.source)} lines to {lines(source)}
+          {reply.filename && llvmLanguageOf(request) !== ".ll"
+            ? `Reduced to ${lines(source)} lines of LLVM IR`
+            : `Reduced from ${lines(request.source)} lines to ${lines(source)}`}
         </strong>{" "}
         in {reply.tries} tries, with the same fault in <code>{fault.pass}</code>.{" "}
         {!reply.complete && "Time ran out, so it may shrink further. "}
+        {fault.tool &&
+          fault.kind === "behaviour" &&
+          "Cutting a program can make its behaviour undefined, so read it before you report it. "}
         <Button onClick={open}>Open it</Button>
       </p>
       <pre class="commands">{source}</pre>
@@ -154,7 +174,9 @@ export function Check(): JSX.Element {
       <div class="findings" role="status">
         {!asked.value && !finding.value && (
           <p class="quiet">
-            Check verifies every stage, compiles twice, runs the VM after every pass and runs every engine and strategy.
+            {language.value
+              ? "Check runs LLVM's verifiers after each of its passes, and compares the output at -O0 with that of the chosen pipeline."
+              : "Check verifies every stage, compiles twice, runs the VM after every pass and runs every engine and strategy."}{" "}
             It names the first pass at fault. Reduce shrinks the program while that fault remains.
           </p>
         )}

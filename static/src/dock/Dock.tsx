@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { BrowserOutput } from "../browser/BrowserOutput.tsx";
 import { Cost } from "../cost/Cost.tsx";
-import { type DockTab, dockTab, engine, type PaneName } from "../model/state.ts";
+import { type DockTab, dockTab, engine, language, type PaneName } from "../model/state.ts";
 import { type Choice, Tabs } from "../ui/controls.tsx";
 import { Pane } from "../ui/Pane.tsx";
 import { embedded } from "../ui/viewport.ts";
@@ -41,13 +41,18 @@ export function Dock({ brief }: { brief?: PaneName }): JSX.Element | null {
       </div>
     ) : null;
   const Panel = PANELS[dockTab.value];
+  // The stepper and the costs are those of Unwind's own IR and strategies.
+  const applies = ({ value }: Choice<DockTab>): boolean =>
+    !language.value || !["step", "cost"].includes(value) || value === dockTab.value;
   const tools = (
     <>
       <Tabs
         label="Running"
         panel="dock-panel"
         value={dockTab.value}
-        choices={embedded ? TABS.filter((tab) => ["output", "step", dockTab.value].includes(tab.value)) : TABS}
+        choices={
+          embedded ? TABS.filter((tab) => ["output", "step", dockTab.value].includes(tab.value)) : TABS.filter(applies)
+        }
         onChange={(tab) => {
           dockTab.value = tab;
         }}

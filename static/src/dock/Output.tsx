@@ -5,7 +5,7 @@ import { select } from "../model/actions.ts";
 import { compareRuns, fateOf, started } from "../model/agreement.ts";
 import { chosenEngines, firstEngine, runs } from "../model/runs.ts";
 import { wholeLine } from "../model/spot.ts";
-import { engine, realClock } from "../model/state.ts";
+import { engine, language, realClock } from "../model/state.ts";
 import { ENGINE_NAMES, whyMissing } from "../server/info.ts";
 import { ENGINES, type Engine, type RunResult } from "../server/types.ts";
 import { Button, classes, Scroll, Select } from "../ui/controls.tsx";
@@ -31,15 +31,21 @@ export function Streams({ result }: { result: Pick<RunResult, "stdout" | "stderr
 }
 
 export function EnginePicker(): JSX.Element {
-  const choices = ENGINES.map((value) => ({
-    value,
-    text: `Run on ${ENGINE_NAMES[value]}${whyMissing(value) ? " (missing)" : ""}`,
-  }));
+  const choices = ENGINES.filter((value) => value !== "vm" || !language.value || engine.value === "vm").map(
+    (value) => ({
+      value,
+      text: `Run on ${ENGINE_NAMES[value]}${whyMissing(value) ? " (missing)" : ""}`,
+    }),
+  );
   return (
     <Select<Engine | "all" | "browser">
       label="Engine"
       value={engine.value || (firstEngine.value ?? "wasm")}
-      choices={[...choices, { value: "browser", text: "This browser" }, { value: "all", text: "Run on all four" }]}
+      choices={[
+        ...choices,
+        { value: "browser", text: "This browser" },
+        { value: "all", text: language.value ? "Run on both native" : "Run on all four" },
+      ]}
       onChange={(next) => {
         engine.value = next;
       }}
@@ -80,6 +86,9 @@ function Limits({ results }: { results: RunResult[] }): JSX.Element {
 /** Says which clock a program's times come from, and offers the other. */
 function Clock({ results }: { results: RunResult[] }): JSX.Element | null {
   const real = realClock.value;
+  if (language.value && !results.some((result) => result.virtualClock)) return null;
+  if (language.value)
+    return <p class="staleness clock">The program read the virtual clock, so its times are not measurements.</p>;
   if (!real && !results.some((result) => result.virtualClock)) return null;
   const emulated = results.some((result) => result.execution === "emulated");
   const flip = (): void => {

@@ -1,18 +1,22 @@
 /** Writes what is on display as a lesson's Markdown. It is the inverse of steps.ts. */
 
 import { fenced } from "../links/report.ts";
-import { isIR, readOptions } from "../model/options.ts";
+import { isIR, levelOf, readOptions } from "../model/options.ts";
 import { mainSide } from "../model/side.ts";
 import { isBackend } from "../model/stages.ts";
 import * as state from "../model/state.ts";
 import type { Options } from "../server/types.ts";
+import { spelledOut } from "./steps.ts";
 
 type Settings = Record<string, string | number | false | undefined>;
 
 /** The options that differ from others, as a view block spells them. */
 function differences(chosen: Options, from: Options): [string, string | number][] {
-  const names = (Object.keys(chosen) as (keyof Options)[]).filter((name) => chosen[name] !== from[name]);
-  return names.map((name) => [name === "wasmEH" ? "wasm" : name, chosen[name]]);
+  const spelled = (options: Options): Record<string, string | number> => {
+    const { eh, wasmEH: wasm, finally: style, inject, skip, passes, llcFlags: llc, clangFlags: clang, llvm } = options;
+    return { eh, wasm, finally: style, opt: levelOf(options), inject, skip, passes, llc, clang, llvm };
+  };
+  return Object.entries(spelled(chosen)).filter(([name, value]) => value !== spelled(from)[name]);
 }
 
 function selected(): Settings {
@@ -72,6 +76,7 @@ function viewBlock(inherited: Options): string {
 
 function programBlock(): string {
   const text = state.source.value;
+  if (state.language.value) return fenced(text, `${state.language.value.slice(1).replace("ll", "llvm")} program`);
   return fenced(text, isIR(text) ? "uir" : /\.m?js$/.test(state.filename.value) ? "js" : "ts");
 }
 
@@ -83,7 +88,7 @@ export function newLesson(): string {
 export function stepFor(markdown: string): string {
   const [head, ...steps] = markdown.split(/^## /m);
   const shared = Object.fromEntries([...head.matchAll(/^(\w+): *(.*)$/gm)].map((match) => match.slice(1)));
-  const inherited = readOptions({ ...shared, opt: Number(shared.opt), wasmEH: shared.wasm });
+  const inherited = readOptions(spelledOut(shared));
   const program = head.includes(programBlock()) ? [] : [programBlock()];
   return `\n${[`## Step ${steps.length + 1}`, ...program, viewBlock(inherited), "Say what to look at here."].join("\n\n")}\n`;
 }

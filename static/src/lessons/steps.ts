@@ -5,9 +5,27 @@ import { seek } from "../model/trace.ts";
 import type { Options, StepEvent } from "../server/types.ts";
 import type { LessonStep } from "./catalogue.ts";
 
+/** The options among a view block's settings, by the names that a request gives them. */
+export function spelledOut(settings: Record<string, string>): Record<string, unknown> {
+  const { eh, finally: style, opt, skip, inject, wasm, passes, llc, clang, llvm } = settings;
+  const level = opt === "s" ? { opt: 2, optSize: true } : { opt: opt && Number(opt) };
+  return {
+    eh,
+    finally: style,
+    ...level,
+    skip,
+    inject,
+    wasmEH: wasm,
+    passes,
+    llcFlags: llc,
+    clangFlags: clang,
+    llvm: llvm && Number(llvm),
+  };
+}
+
 /** What the settings leave out is the default, or for IR text its header's. */
-function optionsOf({ eh, finally: style, opt, skip, inject, wasm }: Record<string, string>): Options {
-  const given = { eh, finally: style, opt: opt && Number(opt), optGiven: Boolean(opt), skip, inject, wasmEH: wasm };
+function optionsOf(settings: Record<string, string>): Options {
+  const given = { ...spelledOut(settings), optGiven: Boolean(settings.opt) };
   const present = Object.entries(given).filter(([, value]) => value !== undefined && value !== "");
   return storedOptions(source.value, Object.fromEntries(present), true);
 }
@@ -42,7 +60,7 @@ export function panesFor(step: LessonStep): PaneName[] {
 /** Sets the options, the pass and the highlight that a step asks for. The panes keep their sizes. */
 export function enterStep(step: LessonStep, inject: string | undefined): void {
   const { settings } = step;
-  const other = Object.fromEntries(settings.compare?.split(/\s+/).map((pair) => pair.split("=")) ?? []);
+  const other = Object.fromEntries(settings.compare?.split(/\s+/).map((pair) => pair.split(/=(.*)/)) ?? []);
   const shows = settings.show?.split(/\s+/) ?? [];
   const tab = settings.seek || settings.step ? "step" : settings.unwinder ? "unwinder" : settings.tab;
   options.value = optionsOf(inject === undefined ? settings : { ...settings, inject });
@@ -59,7 +77,7 @@ export function enterStep(step: LessonStep, inject: string | undefined): void {
     dominators: shows.includes("dominators"),
     namesOnly: shows.includes("names"),
     compareGraphs: shows.includes("graphs"),
-    compare: settings.compare && { options: optionsOf({ ...settings, ...other }), pass: other.pass },
+    compare: settings.compare && { options: optionsOf({ ...settings, ...other }), pass: other.pass, own: step.other },
     selection: highlightOf(settings),
     sizes: sizes.value,
     pane: paneFor(step),

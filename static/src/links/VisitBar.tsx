@@ -3,9 +3,10 @@ import type { JSX } from "preact";
 import { Streams } from "../dock/Output.tsx";
 import { compareRuns, fateOf } from "../model/agreement.ts";
 import { placeOf } from "../model/finding.ts";
+import { llvmLanguageOf } from "../model/language.ts";
 import { givenFor, isIR, storedOptions } from "../model/options.ts";
 import { caption, dockTab, finding, pane, source } from "../model/state.ts";
-import { ENGINE_NAMES, info, whyMissing } from "../server/info.ts";
+import { ENGINE_NAMES, info, releaseOf, whyMissing } from "../server/info.ts";
 import { resource } from "../server/resource.ts";
 import type { Repro, RunResult } from "../server/types.ts";
 import { Button, Dialog, Scroll } from "../ui/controls.tsx";
@@ -21,10 +22,18 @@ const today = resource<unknown, RunResult>("/run", () => {
   return { source: repro.source, filename: repro.filename, options, target };
 });
 
+/** Names the link's LLVM where the program depends on which it is. */
+function aboutLLVM(repro: Repro): string | undefined {
+  const [then, now] = [repro.llvmVersion, releaseOf(repro.options?.llvm)];
+  if (!then || !(llvmLanguageOf({ source: repro.source, filename: repro.filename ?? "" }) || repro.options?.llvm))
+    return undefined;
+  return now && now !== then ? `Its LLVM was ${then}, and here it is ${now}.` : `Its LLVM was ${then}.`;
+}
+
 function Record({ repro }: { repro: Repro }): JSX.Element | null {
   const comparing = useSignal(false);
   const [then, now] = [repro.result, today.current.value?.reply];
-  const made = repro.version ? `Made with Unwind ${repro.version}.` : "";
+  const made = [repro.version && `Made with Unwind ${repro.version}.`, aboutLLVM(repro)].filter(Boolean).join(" ");
   if (!then || !now) return <span>{made}</span>;
   const agreement = compareRuns(then, now);
   if (agreement === "same") return <span>{made} ✓ The result is the same today.</span>;

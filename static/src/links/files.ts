@@ -29,7 +29,7 @@ export async function copy(text: string): Promise<void> {
 export function chooseFile(): Promise<File | undefined> {
   const input = document.createElement("input");
   input.type = "file";
-  input.accept = ".ts,.mts,.cts,.js,.mjs,.cjs,.uir,.json,.md";
+  input.accept = ".ts,.mts,.cts,.js,.mjs,.cjs,.uir,.ll,.c,.cpp,.cc,.cxx,.json,.md";
   return new Promise((resolve) => {
     input.onchange = () => resolve(input.files?.[0]);
     input.oncancel = () => resolve(undefined);

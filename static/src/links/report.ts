@@ -5,7 +5,7 @@ import { describeFault } from "../model/finding.ts";
 import { flagsOf, isIR } from "../model/options.ts";
 import { runs } from "../model/runs.ts";
 import { mainSide } from "../model/side.ts";
-import { finding } from "../model/state.ts";
+import { finding, language } from "../model/state.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
 import { ENGINES, type Engine, type Repro } from "../server/types.ts";
 
@@ -42,16 +42,25 @@ function runSection(engine: Engine): string[] {
 export function bugReport(repro: Repro, link: string): string {
   const reply = mainSide.view.current.value?.reply;
   const found = finding.value;
-  const extension = /\w*$/.exec(repro.filename)?.[0] ?? "";
+  const onlyLLVM = language.value !== undefined;
+  const extension = language.value?.slice(1).replace("ll", "llvm") ?? /\w*$/.exec(repro.filename)?.[0] ?? "";
   const failure = reply?.status === "internal-error" ? reply.failure : undefined;
+  const crash = [reply, mainSide.backend.current.value?.reply].find((each) => each?.status === "llvm-fault");
+  const commands = found?.fault.commands?.length
+    ? found.fault.commands
+    : mainSide.backend.current.value?.reply.commands;
+  const llvm = repro.llvmVersion && commands ? ` and LLVM ${repro.llvmVersion}` : "";
   return `${[
     "### Program",
     fenced(repro.source, extension),
-    `Unwind ${repro.version ?? "(version unknown)"}, with \`${flagsOf(reply?.options ?? repro.options)}\`. [Open it in the playground](${link}).`,
-    ...(found ? ["### What Check finds", fenced(describeFault(found.fault, isIR(repro.source)), "text")] : []),
+    `Unwind ${repro.version ?? "(version unknown)"}${llvm}, with \`${flagsOf(reply?.options ?? repro.options, onlyLLVM)}\`. [Open it in the playground](${link}).`,
+    ...(found
+      ? ["### What Check finds", fenced(describeFault(found.fault, isIR(repro.source), onlyLLVM), "text")]
+      : []),
     ...(failure ? [`### Internal error in \`${failure.pass}\``, fenced(reply?.message ?? "", "text")] : []),
+    ...(crash && !found ? ["### LLVM fails", fenced(crash.message ?? "", "text")] : []),
+    ...(commands ? ["### With LLVM's tools alone", fenced(commands.join("\n"), "sh")] : []),
     ...ENGINES.flatMap(runSection),
-    "### What Node does",
-    "<!-- Paste Node's output here. -->",
+    ...(onlyLLVM ? [] : ["### What Node does", "<!-- Paste Node's output here. -->"]),
   ].join("\n\n")}\n`;
 }

@@ -5,7 +5,7 @@ import { firstEngine, runs } from "../model/runs.ts";
 import { currentView, options, programWith, source } from "../model/state.ts";
 import { fieldsOf } from "../model/stored.ts";
 import { messageOf } from "../server/call.ts";
-import { info } from "../server/info.ts";
+import { info, releaseOf } from "../server/info.ts";
 import { ENGINES, type Repro, type RunResult } from "../server/types.ts";
 import { DAMAGED, pack, unpack } from "./packing.ts";
 
@@ -31,6 +31,7 @@ export function currentRepro(): Repro {
     target: firstEngine.value,
     view: currentView(),
     version: info.value?.version,
+    llvmVersion: releaseOf(options.value.llvm),
     result: currentResult(),
   };
 }
@@ -74,6 +75,7 @@ export function readRepro(parsed: unknown): Repro {
   return {
     ...(parsed as Repro),
     version: typeof fields.version === "string" ? fields.version : undefined,
+    llvmVersion: typeof fields.llvmVersion === "string" ? fields.llvmVersion : undefined,
     result: recorded ? (fields.result as RunResult) : undefined,
   };
 }

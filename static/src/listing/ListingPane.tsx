@@ -10,7 +10,7 @@ import { hasDetails, isProduct } from "../model/stages.ts";
 import { details, diff, selection, target } from "../model/state.ts";
 import { call } from "../server/call.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
-import { type Listing, TARGETS, type ViewReply } from "../server/types.ts";
+import { TARGETS, type ViewReply } from "../server/types.ts";
 import { Button, Menu, Select, Toggle } from "../ui/controls.tsx";
 import { attempt } from "../ui/Notices.tsx";
 import { Pane, Staleness } from "../ui/Pane.tsx";
@@ -21,37 +21,30 @@ import { explainOpcode } from "./explain.ts";
 import { type KnownSymbol, symbolOn } from "./symbols.ts";
 import { mountListing } from "./view.ts";
 
-function textOf(listing: Listing): string {
-  return `${listing.lines.map(({ text }) => text).join("\n")}\n`;
-}
-
-/** One of LLVM's passes is shown as one function, which is no module that a tool could read. */
-function isExcerpt({ reply }: Shown): boolean {
-  return reply.stage.startsWith("opt/");
-}
-
 /** The stage as its tools read it. A listing leaves out positions, declarations, directives and metadata. */
-async function fileOf(shown: Shown): Promise<string> {
-  if (isExcerpt(shown)) return textOf(shown.listing);
-  const { text, message } = await call<ViewReply>("/view", { ...shown.request, stage: shown.reply.stage, file: true });
+async function fileOf(shown: Shown, stage = shown.reply.stage): Promise<string> {
+  // Assembly is for the target in its name, and other stages for the one in their request.
+  const machine =
+    TARGETS.find((each) => shown.reply.stage === `asm/${each}`) ?? (shown.reply.stage === "wat" ? "wasm" : undefined);
+  const request = { ...shown.request, stage, target: machine ?? shown.request.target, file: true };
+  const { text, message } = await call<ViewReply>("/view", request);
   if (text === undefined) throw new Error(message);
   return text;
 }
 
-const EXTENSIONS = { ir: "uir", llvm: "ll", asm: "s", wat: "wat", tables: "txt" };
+const EXTENSIONS = { ir: "uir", llvm: "ll", mir: "txt", asm: "s", wat: "wat", tables: "txt" };
 
 async function save(shown: Shown): Promise<void> {
-  const extension = isExcerpt(shown) ? "txt" : EXTENSIONS[shown.listing.language];
-  download(`${shown.reply.stage.replaceAll("/", "-")}.${extension}`, await fileOf(shown));
+  download(`${shown.reply.stage.replaceAll("/", "-")}.${EXTENSIONS[shown.listing.language]}`, await fileOf(shown));
 }
 
+/** Opens the stage as source. After LLVM IR there is none that could be, so there it opens what llc was given. */
 async function edit(shown: Shown): Promise<void> {
-  const source = await fileOf(shown);
-  const options = givenFor(source, readOptions(shown.reply.options));
-  visitProgram(
-    { source, filename: "main.uir", options },
-    { pass: shown.reply.stage, function: mainSide.func.value?.name },
-  );
+  const { language } = shown.listing;
+  const source = await fileOf(shown, language === "ir" || language === "llvm" ? shown.reply.stage : "opt");
+  const options = givenFor(source, { ...readOptions(shown.reply.options), clangFlags: "" });
+  const [filename, pass] = language === "ir" ? ["main.uir", shown.reply.stage] : ["main.ll", "llvm"];
+  visitProgram({ source, filename, options }, { pass, function: mainSide.func.value?.name });
 }
 
 export function ListingView({ side, label }: { side: Side; label: string }): JSX.Element {
@@ -65,6 +58,13 @@ export function Failure({ side }: { side: Side }): JSX.Element | null {
   const shown = side.shown.value;
   if (!shown?.reply.failure) return null;
   const { listing, reply } = shown;
+  if (reply.failure?.tool)
+    return (
+      <div class="failure" role="alert">
+        <strong>{reply.message}</strong>
+        <p>This is what {reply.failure.tool} was given. Check gives the commands that repeat it, and can reduce it.</p>
+      </div>
+    );
   const finding = side.finding.value;
   const jump = (index: number, text: string): JSX.Element | false =>
     index >= 0 && <Button onClick={() => select(spotOfLine(listing, index))}>{text}</Button>;
@@ -111,9 +111,11 @@ export function DiffSummary({ side, against }: { side: Side; against: string }):
 
 function Purpose(): JSX.Element {
   const [stage, previous] = [mainSide.stage.value, mainSide.previousStage.value];
+  const machine = mainSide.machine.value;
   return (
     <p class="purpose">
-      {mainSide.listing.value?.language === "llvm" && (
+      {machine?.fixed && <code>{machine.triple} </code>}
+      {!machine?.fixed && /^(llvm|mir)$/.test(mainSide.listing.value?.language ?? "") && (
         <Select
           label="Target of the LLVM IR"
           value={target.value}
@@ -247,7 +249,9 @@ export function ListingPane(): JSX.Element {
           hint={
             shown.listing.language === "asm"
               ? "Show the .cfi directives"
-              : "Show the lines that keep the depth, the roots and the source line"
+              : shown.reply.machine
+                ? "Show the module's types, globals and declarations"
+                : "Show the lines that keep the depth, the roots and the source line"
           }
         >
           {shown.listing.language === "asm" ? "CFI" : "Unfold"}
@@ -259,12 +263,10 @@ export function ListingPane(): JSX.Element {
       {shown && (
         <Menu label="More listing actions" icon="more">
           <Button onClick={() => attempt(fileOf(shown).then(copy))}>Copy</Button>
-          <Button onClick={() => attempt(save(shown))}>
-            {isExcerpt(shown) ? "Download this excerpt" : "Download"}
+          <Button onClick={() => attempt(save(shown))}>Download</Button>
+          <Button onClick={() => attempt(edit(shown))}>
+            {shown.listing.language === "ir" ? "Edit this IR and compile it" : "Edit this LLVM IR"}
           </Button>
-          {shown.listing.language === "ir" && (
-            <Button onClick={() => attempt(edit(shown))}>Edit this IR and compile it</Button>
-          )}
         </Menu>
       )}
     </>

@@ -10,7 +10,7 @@ const llvm = table({
   invoke: "A call with two successors: one for a normal return, and a landing pad for an exception.",
   landingpad: "Where the unwinder enters the function. It gives the exception object and a selector.",
   resume: "Goes on unwinding with an exception that a landing pad received.",
-  catchswitch: "Wasm's form of a landing pad: it chooses among the catch pads that follow.",
+  catchswitch: "The form of a landing pad on Wasm and Windows: it chooses among the catch pads that follow.",
   catchpad: "Opens a handler, and gives a token that the handler's code refers to.",
   cleanuppad: "Opens a cleanup, which the exception goes on from when it ends.",
   cleanupret: "Ends a cleanup, and goes on unwinding.",
@@ -63,4 +63,14 @@ const asm = table({
   "local.set local.tee global.set": "Stores the top of the operand stack in a variable.",
 });
 
-export const FOREIGN_OPCODES = { llvm, asm, wat: asm, tables: table({}) };
+const mir = table({
+  COPY: "Copies one register to another. Most are gone once registers are allocated.",
+  PHI: "The operand that belongs to the edge by which control came.",
+  EH_LABEL: "Marks an end of a call site, or a landing pad, for the call-site table.",
+  CFI_INSTRUCTION: "A row of call frame information, which tells the unwinder how to leave this frame.",
+  IMPLICIT_DEF: "Gives a register a value that does not matter.",
+  "ADJCALLSTACKDOWN ADJCALLSTACKDOWN64": "Begins a call's use of the stack.",
+  "ADJCALLSTACKUP ADJCALLSTACKUP64": "Ends a call's use of the stack.",
+});
+
+export const FOREIGN_OPCODES = { llvm, mir, asm, wat: asm, tables: table({}) };

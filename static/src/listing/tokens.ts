@@ -32,6 +32,7 @@ function lexer(comment: string, value: string): RegExp {
 const LEXERS = {
   ir: lexer(";.*", `[%$]${NAME}`),
   llvm: lexer(";.*", `%(?:${NAME}(?:-${NAME})*|${QUOTED})`),
+  mir: lexer("(?:;|^#).*", `[%$]${NAME}`),
   asm: lexer("(?:# |//).*", String.raw`%\w+|\b[xwd]\d\d?\b`),
   wat: lexer(";;.*", `\\$${NAME}`),
   tables: lexer("# .*", String.raw`\bCFA\b`),

@@ -3,11 +3,11 @@
 import { batch, effect } from "@preact/signals";
 import { info } from "../server/info.ts";
 import { type Func, type Listing, type Options, STRATEGIES, TARGETS } from "../server/types.ts";
-import { skippedIn } from "./options.ts";
+import { skippedIn, withLevel } from "./options.ts";
 import { mainSide } from "./side.ts";
 import { anchor, contains, functionAt, linesOf, type Spot } from "./spot.ts";
 import { isStep, passOf } from "./stages.ts";
-import { compare, func, hover, options, pass, selection, target, unfolded } from "./state.ts";
+import { compare, func, hover, language, options, pass, selection, target, unfolded } from "./state.ts";
 
 /** The listing that the visitor is leaving for another stage. */
 let leaving: Listing | undefined;
@@ -85,7 +85,7 @@ export function walkPasses(by: number): void {
 export function chooseFunction(name: string): void {
   batch(() => {
     // One of LLVM's passes is a step in the life of one function.
-    if (name !== mainSide.func.value?.name && pass.value.startsWith("opt/")) pass.value = "opt";
+    if (name !== mainSide.func.value?.name && /^(opt|mir)\//.test(pass.value)) pass.value = passOf(pass.value);
     func.value = name;
   });
 }
@@ -121,6 +121,12 @@ function functionOfSource(spot: Spot & { kind: "source" }): Func | undefined {
 
 /** Starts a comparison with the next strategy, or ends the one that is open. */
 export function toggleCompare(): void {
+  if (!compare.value && language.value) {
+    // LLVM IR, C and C++ have no strategies, so the sides differ in their level, which opt is the first to show.
+    compare.value = { options: withLevel(options.value, options.value.opt === 0 ? "2" : "0"), pass: "" };
+    if (markedPass() === "llvm") choosePass("opt");
+    return;
+  }
   const eh = STRATEGIES[(STRATEGIES.indexOf(options.value.eh) + 2) % STRATEGIES.length];
   compare.value = compare.value ? undefined : { options: { ...options.value, eh }, pass: "" };
   // The strategies are all the same until they are lowered.

@@ -27,6 +27,7 @@ export function compareRuns(a: RunResult, b: RunResult): Agreement {
 
 export function fateOf(result: RunResult): string {
   if (result.status === "limit") return result.limit ? `stopped at the ${result.limit} limit` : "stopped at a limit";
-  const fates = { refused: "refused", "internal-error": "internal error" };
+  const fates = { refused: "refused", "internal-error": "internal error", "llvm-fault": "a fault in LLVM" };
+  if (result.signal) return `ended by ${result.signal}`;
   return result.status === "exited" || result.status === "ok" ? `exit ${result.exitCode}` : fates[result.status];
 }

@@ -22,6 +22,10 @@ export function readFault(stored: unknown): Fault | undefined {
     function: textOr(fields.function, "") || undefined,
     line: Number.isInteger(fields.line) ? (fields.line as number) : undefined,
     details: textsIn(fields.details),
+    tool: textOr(fields.tool, "") || undefined,
+    stage: textOr(fields.stage, "") || undefined,
+    target: textOr(fields.target, "") || undefined,
+    commands: textsIn(fields.commands),
     options: readOptions(fields.options),
   };
 }
@@ -29,12 +33,20 @@ export function readFault(stored: unknown): Fault | undefined {
 /** Where a fault is. The lines in IR text's positions are those of the source that it was made from. */
 export function placeOf(fault: Fault, inIR: boolean): string {
   const line = fault.line && `${inIR ? "source line" : "line"} ${fault.line}`;
-  return [`pass ${fault.pass}`, fault.function && `function @${fault.function}`, line].filter(Boolean).join(", ");
+  const pass = fault.pass === fault.tool ? fault.tool : `${fault.tool ? `${fault.tool}'s ` : ""}pass ${fault.pass}`;
+  return [
+    pass,
+    fault.function && `function @${fault.function}`,
+    line,
+    fault.tool && fault.target && `on ${fault.target}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
-export function describeFault(fault: Fault, inIR: boolean): string {
+export function describeFault(fault: Fault, inIR: boolean, onlyLLVM: boolean): string {
   return [
-    `Fault in ${placeOf(fault, inIR)}, with ${flagsOf(fault.options)}: ${fault.message}`,
+    `Fault in ${placeOf(fault, inIR)}, with ${flagsOf(fault.options, onlyLLVM)}: ${fault.message}`,
     ...(fault.details ?? []),
   ].join("\n");
 }

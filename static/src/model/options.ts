@@ -17,7 +17,29 @@ export function readOptions(stored: unknown): Options {
     opt: oneOf(fields.opt, LEVELS, 0),
     inject: names(fields.inject),
     skip: names(fields.skip),
+    optSize: fields.optSize === true,
+    passes: textOr(fields.passes, ""),
+    llcFlags: textOr(fields.llcFlags, ""),
+    clangFlags: textOr(fields.clangFlags, ""),
+    llvm: Number.isInteger(fields.llvm) ? (fields.llvm as number) : 0,
   };
+}
+
+/** A level as it follows -O. */
+export type Level = "0" | "1" | "2" | "3" | "s";
+
+export function levelOf({ opt, optSize }: Options): Level {
+  return optSize ? "s" : (String(opt) as Level);
+}
+
+export function withLevel(chosen: Options, level: Level): Options {
+  return { ...chosen, opt: level === "s" ? 2 : Number(level), optSize: level === "s" };
+}
+
+/** The choices for LLVM's tools beside the level. One that is not made is left out. */
+function choicesIn({ optSize, passes, llcFlags, clangFlags, llvm }: Options): Partial<Options> {
+  const all = Object.entries({ optSize, passes, llcFlags, clangFlags, llvm });
+  return Object.fromEntries(all.map(([name, value]) => [name, value || undefined]));
 }
 
 export function isIR(text: string): boolean {
@@ -50,17 +72,45 @@ export function storedOptions(text: string, stored: unknown, defaultsCount: bool
 export function givenFor(text: string, chosen: Options): GivenOptions {
   const { wasmEH } = readOptions(chosen); // Only `table` has the choice.
   if (!isIR(text))
-    return { ...chosen, skip: chosen.skip || undefined, wasmEH: wasmEH === "direct" ? wasmEH : undefined };
-  return { ...chosen, wasmEH, optGiven: true, inject: chosen.inject || NONE, skip: chosen.skip || NONE };
+    return {
+      ...chosen,
+      ...choicesIn(chosen),
+      skip: chosen.skip || undefined,
+      wasmEH: wasmEH === "direct" ? wasmEH : undefined,
+    };
+  return {
+    ...chosen,
+    ...choicesIn(chosen),
+    wasmEH,
+    optGiven: true,
+    inject: chosen.inject || NONE,
+    skip: chosen.skip || NONE,
+  };
 }
 
 export function skippedIn(chosen: Options): string[] {
   return chosen.skip.split(",").filter(Boolean);
 }
 
-/** The options as the command line takes them. */
-export function flagsOf(given: GivenOptions): string {
-  const { eh, finally: style, opt, skip, inject, wasmEH } = readOptions(given);
+export function shellWord(text: string): string {
+  return /^[\w./]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+function flagsForLLVM(chosen: Options): string {
+  const texts = Object.entries({
+    passes: chosen.passes,
+    "llc-flags": chosen.llcFlags,
+    "clang-flags": chosen.clangFlags,
+  });
+  const flags = texts.flatMap(([name, text]) => (text ? `--${name}=${shellWord(text)}` : []));
+  return [`-O${levelOf(chosen)}`, ...flags, ...(chosen.llvm ? [`--llvm ${chosen.llvm}`] : [])].join(" ");
+}
+
+/** The options as the command line takes them. To LLVM IR, C and C++ only LLVM's own matter. */
+export function flagsOf(given: GivenOptions, onlyLLVM = false): string {
+  const forLLVM = flagsForLLVM(readOptions(given));
+  if (onlyLLVM) return forLLVM;
+  const { eh, finally: style, skip, inject, wasmEH } = readOptions(given);
   const direct = wasmEH === "direct" ? " --wasm-eh direct" : "";
-  return `--eh ${eh}${direct} --finally ${style} -O${opt}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}`;
+  return `--eh ${eh}${direct} --finally ${style} ${forLLVM}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}`;
 }

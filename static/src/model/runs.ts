@@ -1,10 +1,10 @@
 import { computed } from "@preact/signals";
 import { info, whyMissing } from "../server/info.ts";
 import { resource } from "../server/resource.ts";
-import { ENGINES, type Engine, type Program, type RunReply } from "../server/types.ts";
+import { ENGINES, type Engine, NATIVE_TARGETS, type Program, type RunReply } from "../server/types.ts";
 import { mainSide, opened } from "./side.ts";
 import { isBackend } from "./stages.ts";
-import { engine, pass, program, realClock } from "./state.ts";
+import { engine, language, pass, program, realClock } from "./state.ts";
 
 interface RunRequest extends Program {
   target: Engine;
@@ -16,11 +16,19 @@ const RUN_DELAY_MS = 60;
 
 /** The engine whose result a link records. */
 export const firstEngine = computed<Engine | undefined>(
-  () => ENGINES.find((each) => each === engine.value) ?? info.value?.defaultTarget,
+  () => ENGINES.find((each) => each === engine.value) ?? defaultEngine(),
 );
 
+/** LLVM IR, C and C++ have their libraries only on a native target, and may name their own. */
+function defaultEngine(): Engine | undefined {
+  if (!language.value) return info.value?.defaultTarget;
+  const isKnown = mainSide.machine.value || !mainSide.view.pending.value;
+  return isKnown ? (mainSide.fixedTarget.value ?? "x86-64") : undefined;
+}
+
 export const chosenEngines = computed<readonly Engine[]>(() => {
-  if (engine.value === "all") return ENGINES;
+  if (engine.value === "all" && !language.value) return ENGINES;
+  if (engine.value === "all" && !mainSide.machine.value?.fixed) return NATIVE_TARGETS;
   if (engine.value === "browser") return [];
   return firstEngine.value ? [firstEngine.value] : [];
 });

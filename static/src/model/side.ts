@@ -15,6 +15,7 @@ import type {
   ViewReply,
 } from "../server/types.ts";
 import { diffRows, plainRows, type Row } from "./diff.ts";
+import { llvmLanguageOf } from "./language.ts";
 import { flagsOf, givenFor, readOptions } from "./options.ts";
 import { linesOf } from "./spot.ts";
 import { BACKEND_STAGES, hasDetails, inputOf, isBackend, isStep, passesFirst, passOf } from "./stages.ts";
@@ -47,11 +48,12 @@ const BACKEND_IDLE_MS = 1200;
 /** A program of more instructions keeps LLVM busy for seconds, so its rows wait until one is chosen. */
 const MOST_MEASURED_UNASKED = 2000;
 
-function requestFor(compiled: Program | undefined, stage: string | undefined): ViewRequest | undefined {
-  if (!compiled || !stage) return undefined;
+function requestFor(compiled: Program | undefined, asked: string | undefined): ViewRequest | undefined {
+  if (!compiled || !asked) return undefined;
   const { source, filename, options } = compiled;
+  const stage = llvmLanguageOf(compiled) && !isBackend(asked) ? "llvm" : asked;
   const open = [...new Set([...unfolded.value, ...(isStep(stage) ? [passOf(stage)] : [])])].sort().join() || undefined;
-  const machine = /^(llvm|opt|tables)/.test(stage) ? target.value : undefined;
+  const machine = /^(llvm|opt|mir|tables)/.test(stage) ? target.value : undefined;
   const detailed = (details.value && hasDetails(stage)) || undefined;
   return { source, filename, options, stage, open, target: machine, details: detailed };
 }
@@ -71,6 +73,20 @@ function interestOf(func: Func): number {
   return /^(try|unwind)\./.test(func.name) ? 0 : 1 + new Set(func.graph.edges.map((edge) => edge.kind)).size;
 }
 
+/** The places in one source mean nothing in another, so a listing that is not of the editor's has none. */
+function withoutPlaces(listing: Listing): Listing {
+  return {
+    ...listing,
+    key: `${listing.key} own`,
+    lines: listing.lines.map(({ text, op, block }) => ({ text, op, block })),
+  };
+}
+
+/** Whether a compile stopped in one of Unwind's own passes, so that LLVM was given nothing. */
+function stopsBeforeLLVM(reply: ViewReply | undefined): boolean {
+  return reply?.failure !== undefined && !reply.failure.tool;
+}
+
 export class Side {
   readonly view;
   readonly backend;
@@ -84,15 +100,26 @@ export class Side {
   /** The options that the compile used. IR text that is past a pass has made that pass's choice for good. */
   readonly options: ReadonlySignal<Options>;
 
+  /** The source's language, if it is one that goes straight to LLVM. */
+  readonly language;
+  /** Whether the source is another than the editor's. */
+  readonly hasOwnSource;
+
   constructor(compiled: () => Program | undefined, stage: () => string, against?: Side) {
+    this.language = computed(() => {
+      const program = compiled();
+      return program && llvmLanguageOf(program);
+    });
+    this.hasOwnSource = computed(() => against !== undefined && compare.value?.own !== undefined);
     this.view = resource<ViewRequest, ViewReply>("/view", () => requestFor(compiled(), stage()));
     this.options = computed(() => readOptions(this.view.current.value?.reply.options ?? compiled()?.options));
     // While the source has errors, the passes of the last good program can still be walked. Both
     // sides of a comparison take it from the first, so that they are of one program.
     const lastGood = resource<ViewRequest, ViewReply>("/view", () => {
       const reply = this.view.current.value?.reply;
-      const good = (against ?? this).shown.value?.request;
+      const good = (this.hasOwnSource.value ? this : (against ?? this)).shown.value?.request;
       if (reply?.status !== "refused" || reply.listing || !good) return undefined;
+      if (llvmLanguageOf(good) !== this.language.value) return undefined;
       return requestFor({ ...good, options: givenFor(good.source, readOptions(compiled()?.options)) }, stage());
     });
     effect(() => {
@@ -100,12 +127,12 @@ export class Side {
       else this.shown.value = undefined;
     });
     effect(() => this.show(lastGood.current.value));
-    const urgent = computed(() => isBackend(stage()) || compare.value !== undefined);
-    this.backend = resource<Program & { target: Target; sizes: boolean }, BackendReply>(
+    const urgent = computed(() => isBackend(stage()) || !!this.language.value || compare.value !== undefined);
+    this.backend = resource<Program & { target: Target; sizes: boolean; machinePasses?: boolean }, BackendReply>(
       "/view/backend",
       () => {
         const { request, reply } = this.shown.value ?? {};
-        if (!request || reply?.failure || !compiled()) return undefined;
+        if (!request || stopsBeforeLLVM(reply) || !compiled()) return undefined;
         if (!urgent.value && serverBusy.value) return undefined;
         if (!urgent.value && (reply?.stages.at(-1)?.instructions ?? 0) > MOST_MEASURED_UNASKED) return undefined;
         return {
@@ -114,6 +141,7 @@ export class Side {
           options: request.options,
           target: target.value,
           sizes: compare.value !== undefined,
+          machinePasses: passOf(stage()) === "mir" || undefined,
         };
       },
       { delay: () => (urgent.value ? 0 : BACKEND_IDLE_MS), awaited: urgent },
@@ -134,7 +162,8 @@ export class Side {
     batch(() => {
       const { target: machine = "", options } = answer.request;
       const listingKey = `${answer.reply.stage} ${machine} ${flagsOf(answer.reply.options ?? options)}`;
-      this.shown.value = { ...answer, listing: { ...listing, key: listingKey } };
+      const keyed = { ...listing, key: listingKey };
+      this.shown.value = { ...answer, listing: this.hasOwnSource.peek() ? withoutPlaces(keyed) : keyed };
       if (this.ownStages.peek()?.key !== key) this.ownStages.value = { key, stages: passesFirst(stages) };
     });
   }
@@ -144,26 +173,41 @@ export class Side {
     if (this.view.error.value) return this.view.error.value;
     const reply = this.view.latest.value?.reply;
     if (!reply || reply.listing) return undefined;
-    return reply.status === "refused" ? "The source has errors." : reply.message;
+    return reply.diagnostics.some(({ severity }) => severity === "error") && reply.status === "refused"
+      ? "The source has errors."
+      : reply.message;
   });
+
+  /** What LLVM IR, C or C++ is compiled for. */
+  readonly machine = computed(() => this.shown.value?.reply.machine);
+  /** The engine of the triple that the source itself names, if it names one that has an engine. */
+  readonly fixedTarget = computed(() =>
+    this.language.value && this.machine.value?.fixed ? this.machine.value.target : undefined,
+  );
 
   /** Why LLVM's rows have no figures, or not all of them, if they will not get them. */
   readonly backendTrouble = computed((): string | undefined => {
     const reply = this.backend.current.value?.reply;
-    if (reply && reply.status !== "ok") return reply.message;
+    if (reply && reply.status !== "ok")
+      return reply.message === this.shown.value?.reply.message ? undefined : reply.message;
     return this.backend.error.value ?? reply?.stages.find((each) => each.note)?.note;
   });
 
   /** The function on display: the chosen one, or else the one with the most kinds of edge. */
   readonly func = computed((): Func | undefined => {
     const functions = this.listing.value?.functions ?? [];
-    const most = functions.reduce((best, each) => Math.max(best, interestOf(each)), 0);
+    // Most functions of a C++ program come from its headers, and have no place in the source.
+    const lines = this.machine.value && this.listing.value?.lines;
+    const placed = lines ? functions.filter(({ start, end }) => lines.slice(start, end).some(({ pos }) => pos)) : [];
+    const candidates = placed.length > 0 ? placed : functions;
+    const most = candidates.reduce((best, each) => Math.max(best, interestOf(each)), 0);
     const named = (name: string | undefined): Func | undefined => functions.find((each) => each.name === name);
     return (
+      named(this.hasOwnSource.value ? compare.value?.function : undefined) ??
       named(func.value) ??
       named(func.value.replace(/\.resume$/, "")) ??
       named(this.listing.value?.findings?.[0]?.function) ??
-      functions.findLast((each) => interestOf(each) === most)
+      candidates.findLast((each) => interestOf(each) === most)
     );
   });
 
@@ -175,8 +219,12 @@ export class Side {
 
   /** Every stage from `build` to assembly. Of LLVM's passes it has those that changed the function. */
   readonly stages = computed((): StageSummary[] => {
-    const own = this.ownStages.value?.stages ?? info.value?.passes ?? [];
-    const failed = this.shown.value?.reply.failure !== undefined;
+    // LLVM IR, C and C++ have none of Unwind's passes, and the server says which of LLVM's stages they do have.
+    const onlyLLVM = this.machine.value && this.shown.value?.reply.stages;
+    const waiting = this.language.value ? [] : info.value?.passes;
+    const own = onlyLLVM ? [] : (this.ownStages.value?.stages ?? waiting ?? []);
+    const later = onlyLLVM?.map((row) => ({ ...BACKEND_STAGES.find(({ name }) => name === row.name), ...row }));
+    const failed = stopsBeforeLLVM(this.shown.value?.reply);
     const latest = this.backend.latest.value;
     // Rows of other options would name passes that this compile may not have.
     const sameOptions = JSON.stringify(latest?.request.options) === JSON.stringify(this.shown.value?.request.options);
@@ -185,8 +233,10 @@ export class Side {
     // All the rest is made from the LLVM IR.
     const withoutLLVM = fresh ? measured.find((each) => each.name === "llvm")?.unavailable : undefined;
     const unavailable = failed ? "An earlier pass failed." : withoutLLVM;
-    const backend = BACKEND_STAGES.flatMap((stage) => [
-      ...measured.filter((each) => stage.name === "opt" && each.function && each.function === this.func.value?.name),
+    const backend = (later ?? BACKEND_STAGES).flatMap((stage) => [
+      ...measured.filter(
+        (each) => stage.name === passOf(each.name) && each.function && each.function === this.func.value?.name,
+      ),
       {
         ...(fresh ? measured.find((each) => each.name === stage.name) : undefined),
         ...stage,
@@ -207,7 +257,11 @@ export class Side {
 
   /** The stage that the shown one was made from, if it is in the same language. */
   readonly previousStage = computed(() =>
-    inputOf(this.shown.value?.reply.stage ?? "", this.stages.value, this.options.value.opt > 0),
+    inputOf(
+      this.shown.value?.reply.stage ?? "",
+      this.stages.value,
+      this.options.value.opt > 0 || this.options.value.passes !== "",
+    ),
   );
 
   readonly rows = computed((): Row[] => {
@@ -229,7 +283,10 @@ export const mainSide = new Side(
 );
 
 export const otherSide = new Side(
-  () => compare.value && programWith(compare.value.options),
+  () => {
+    const { options, own } = compare.value ?? {};
+    return options && (own ? { ...own, options: givenFor(own.source, options) } : programWith(options));
+  },
   () => compare.value?.pass || pass.value,
   mainSide,
 );

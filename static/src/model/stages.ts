@@ -1,12 +1,12 @@
 /**
- * The names of stages. LLVM's are `llvm`, `opt/PASS/FUNCTION` for each of its passes, `opt`, and `asm/TARGET`.
- * `wat` and `tables` are decoded from what LLVM made.
+ * The names of stages. LLVM's are `llvm`, `opt/PASS/FUNCTION` for each of its passes, `opt`, likewise
+ * `mir/PASS/FUNCTION` and `mir` for llc's, and `asm/TARGET`. `wat` and `tables` are decoded from what LLVM made.
  */
 
 import type { StageSummary } from "../server/types.ts";
 
 export function isBackend(stage: string): boolean {
-  return /^(llvm|opt|asm|wat|tables)(\/|$)/.test(stage);
+  return /^(llvm|opt|mir|asm|wat|tables)(\/|$)/.test(stage);
 }
 
 /** Whether a stage is one of the ends of a compile, from which nothing more is made. */
@@ -35,7 +35,12 @@ export const BACKEND_STAGES: StageSummary[] = [
     title: "LLVM IR",
     purpose: "The last stage as LLVM IR. Each JavaScript operation is a call of the runtime.",
   },
-  { name: "opt", title: "opt", purpose: "LLVM IR after all of LLVM's own passes, which run only at -O2." },
+  { name: "opt", title: "opt", purpose: "LLVM IR after all of LLVM's own passes, which do not run at -O0." },
+  {
+    name: "mir",
+    title: "Machine IR",
+    purpose: "llc's own IR, at the end of its passes. They are listed once this row is chosen.",
+  },
   { name: "asm/wasm", title: "Wasm", purpose: "WebAssembly from llc, whose blocks and loops are structured again." },
   { name: "asm/x86-64", title: "x86-64", purpose: "x86-64 assembly from llc." },
   { name: "asm/aarch64", title: "AArch64", purpose: "AArch64 assembly from llc." },
@@ -54,7 +59,7 @@ export function passesFirst(stages: StageSummary[]): StageSummary[] {
 
 /** The stage that the named one was made from, if it is in the same language. */
 export function inputOf(name: string, stages: StageSummary[], optimised: boolean): StageSummary | undefined {
-  if (name === "llvm" || isProduct(name)) return undefined;
+  if (name === "llvm" || name === "mir" || isProduct(name)) return undefined;
   const earlier = stages.slice(
     0,
     Math.max(
@@ -64,6 +69,7 @@ export function inputOf(name: string, stages: StageSummary[], optimised: boolean
   );
   if (name === "opt") return optimised ? OPT_INPUT : stages.find((each) => each.name === "llvm");
   const last = earlier.at(-1);
+  if (passOf(name) === "mir") return last?.name.startsWith("mir/") ? last : undefined;
   if (isBackend(name)) return last?.name === "llvm" ? OPT_INPUT : last;
   if (isStep(name) && last && isStep(last.name)) return last;
   return earlier.findLast((each) => !isStep(each.name) && each.name !== passOf(name));

@@ -3,7 +3,8 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { ENGINES, type Options, type Program, TARGETS } from "../server/types.ts";
 import { type CheckFinding, readFault } from "./finding.ts";
-import { givenFor, headerOf, readHeader, readOptions, storedOptions } from "./options.ts";
+import { llvmLanguageOf } from "./language.ts";
+import { flagsOf, givenFor, headerOf, readHeader, readOptions, storedOptions } from "./options.ts";
 import { readSpot, type Spot } from "./spot.ts";
 import { fieldsOf, oneOf, textOr, textsIn } from "./stored.ts";
 
@@ -28,7 +29,7 @@ export const options = signal(readOptions({}));
 
 /** The source as it stood at the last pause in typing. */
 export const settledSource = signal("");
-const TYPING_PAUSE_MS = 120;
+export const TYPING_PAUSE_MS = 120;
 effect(() => {
   const text = source.value;
   const timer = setTimeout(() => settle(text), TYPING_PAUSE_MS);
@@ -50,12 +51,17 @@ export function programWith(chosen: Options, text = settledSource.value): Progra
 
 export const program = computed(() => programWith(options.value));
 
+/** The program's language, if it is one that goes straight to LLVM. */
+export const language = computed(() => llvmLanguageOf({ filename: filename.value, source: settledSource.value }));
+
 export const lastFinding = signal<CheckFinding>();
 /** What Check found in the program as it is. It tries every strategy, so a change of those leaves it true. */
 export const finding = computed((): CheckFinding | undefined => {
   const found = lastFinding.value;
   const { inject, skip } = readOptions(found?.fault.options);
   const holds = found?.source === source.value && inject === options.value.inject && skip === options.value.skip;
+  // A fault of LLVM is that of one pipeline and one version.
+  if (found?.fault.tool && flagsOf(found.fault.options, true) !== flagsOf(options.value, true)) return undefined;
   return holds ? found : undefined;
 });
 
@@ -73,8 +79,9 @@ export const details = signal(false);
 export const diff = signal(false);
 export const dominators = signal(false);
 export const namesOnly = signal(false);
-/** The second side of a comparison. Its empty pass follows the first side's. */
-export const compare = signal<{ options: Options; pass: string }>();
+export type Text = Pick<Program, "source" | "filename">;
+/** The second side of a comparison. Its empty pass follows the first side's, and so does its source unless it has its own. */
+export const compare = signal<{ options: Options; pass: string; own?: Text; function?: string }>();
 export const compareGraphs = signal(false);
 export const dockTab = signal<DockTab>("output");
 export const step = signal(0);
@@ -133,8 +140,7 @@ export function restoreView(stored: unknown): void {
     diff.value = view.diff === true;
     dominators.value = view.dominators === true;
     namesOnly.value = view.namesOnly === true;
-    const other = fieldsOf(view.compare);
-    compare.value = view.compare ? { options: readOptions(other.options), pass: textOr(other.pass, "") } : undefined;
+    compare.value = view.compare ? readComparison(fieldsOf(view.compare)) : undefined;
     compareGraphs.value = view.compareGraphs === true;
     dockTab.value = oneOf(view.tab, DOCK_TABS, "output");
     step.value = Number.isInteger(view.step) ? Math.max(0, view.step as number) : 0;
@@ -162,6 +168,18 @@ export function restoreProgram(stored: unknown): void {
     filename.value = textOr(fields.filename, "") || "main.ts";
     options.value = storedOptions(source.value, fields.options, fields.optionsGiven === true);
   });
+}
+
+function readComparison(other: Record<string, unknown>): typeof compare.value {
+  const own = fieldsOf(other.own);
+  return {
+    options: readOptions(other.options),
+    pass: textOr(other.pass, ""),
+    own: other.own
+      ? { source: textOr(own.source, "").replace(/\r\n?/g, "\n"), filename: textOr(own.filename, "") || "main.ts" }
+      : undefined,
+    function: textOr(other.function, "") || undefined,
+  };
 }
 
 function readSizes(stored: unknown): Sizes {

@@ -401,8 +401,10 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         BackendRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
+            /** @description Also give a row to each change that one of llc's passes makes. */
+            machinePasses?: boolean;
             options?: components["schemas"]["CompilerOptionsInput"];
             /** @description Also build for each target, to measure its code. */
             sizes?: boolean;
@@ -411,6 +413,8 @@ export interface components {
             target?: components["schemas"]["Target"];
         };
         BackendResponse: {
+            /** @description The lines for a shell that compile the same with LLVM's tools alone. */
+            commands?: string[];
             diagnostics: components["schemas"]["CompilerDiagnostic"][];
             /** @description Where a pass crashed or made invalid IR, or where IR text is invalid. */
             failure?: components["schemas"]["Failure"];
@@ -422,10 +426,10 @@ export interface components {
             options?: components["schemas"]["CompilerOptions"];
             stages: components["schemas"]["StageSummary"][];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
         };
         BuildRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -447,12 +451,12 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
         };
         CompileRequest: {
             /** @description Leave out each stage's IR text. */
             brief?: boolean;
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -469,7 +473,7 @@ export interface components {
             options?: components["schemas"]["CompilerOptions"];
             stages: components["schemas"]["Stage"][];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
         };
         CompilerDiagnostic: {
             column: number;
@@ -493,21 +497,43 @@ export interface components {
             summary: string;
         };
         CompilerOptions: {
+            /** @description Likewise for clang, if the source is C or C++. */
+            clangFlags?: string;
             eh?: components["schemas"]["Strategy"];
             finally?: components["schemas"]["FinallyStyle"];
             inject?: string;
+            /** @description Flags for llc from the allow-list, with spaces between them. */
+            llcFlags?: string;
+            /** @description The major version of an installed LLVM. The default is the newest. */
+            llvm?: number;
             opt: number;
             optGiven?: boolean;
+            /** @description -Os. It makes opt 2. */
+            optSize?: boolean;
+            /** @description A pipeline as opt -passes takes it, in place of the level's. The level is then only llc's. */
+            passes?: string;
+            shell?: boolean;
             skip?: string;
             /** @enum {string} */
             wasmEH?: "wrapped" | "direct";
         };
         CompilerOptionsInput: {
+            /** @description Likewise for clang, if the source is C or C++. */
+            clangFlags?: string;
             eh?: components["schemas"]["Strategy"];
             finally?: components["schemas"]["FinallyStyle"];
             inject?: string;
+            /** @description Flags for llc from the allow-list, with spaces between them. */
+            llcFlags?: string;
+            /** @description The major version of an installed LLVM. The default is the newest. */
+            llvm?: number;
             opt?: number;
             optGiven?: boolean;
+            /** @description -Os. It makes opt 2. */
+            optSize?: boolean;
+            /** @description A pipeline as opt -passes takes it, in place of the level's. The level is then only llc's. */
+            passes?: string;
+            shell?: boolean;
             skip?: string;
             /** @enum {string} */
             wasmEH?: "wrapped" | "direct";
@@ -531,7 +557,7 @@ export interface components {
             volatileStores: number;
         };
         CostRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -551,7 +577,7 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             strategies: components["schemas"]["StrategyCost"][];
             target: string;
         };
@@ -602,7 +628,7 @@ export interface components {
             visit?: number;
         };
         CourseReadRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -619,7 +645,7 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
         };
         CourseShelf: {
             lessons: components["schemas"]["CourseEntry"][];
@@ -630,6 +656,8 @@ export interface components {
             html: string;
             /** @description Where it starts in the Markdown. */
             line: number;
+            /** @description The program of side B, if that is not the step's. */
+            other?: components["schemas"]["CourseText"];
             question?: components["schemas"]["CourseQuestion"];
             /** @description The lesson's view block, overridden by the step's own. */
             settings: {
@@ -638,6 +666,10 @@ export interface components {
             /** @description The lesson's program, unless the step has its own. */
             source: string;
             title: string;
+        };
+        CourseText: {
+            filename: string;
+            source: string;
         };
         Curve: {
             /** @description Every call throws, from x frames down. */
@@ -651,7 +683,7 @@ export interface components {
             x: number;
         };
         CurvesRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -670,17 +702,19 @@ export interface components {
             /** @description The program that was measured, at -O2. */
             source: string;
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             /** @description The host's own, so that no time is an emulator's. */
             target: string;
         };
         DiagnoseCheckRequest: {
             /** @description For check: hold the program to this task, and do not look for a bug in the compiler. */
             against?: components["schemas"]["DiagnoseTaskInput"];
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
+            /** @description For LLVM IR, C and C++ that names no triple: check only this target, and not both native ones. */
+            target?: components["schemas"]["Target"];
             /** @description Leave out the engines that need LLVM. */
             vmOnly?: boolean;
         };
@@ -696,10 +730,12 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             steps: components["schemas"]["DiagnoseStep"][];
         };
         DiagnoseFault: {
+            /** @description With a tool: the lines for a shell that show it with LLVM's tools alone. */
+            commands?: string[];
             /** @description The evidence, a line at a time. */
             details?: string[];
             function?: string;
@@ -711,10 +747,14 @@ export interface components {
             options: components["schemas"]["CompilerOptions"];
             /** @description The first pass at fault, or llvm for what follows the last. */
             pass: string;
-            /** @description The engine, for a fault of kind engine. */
+            /** @description With a tool: the stage to look at. After a crash, it is the last that there is. */
+            stage?: string;
+            /** @description The engine, for a fault of kind engine or with a tool. */
             target?: string;
             /** @description Against a task: the line of the IR text at which control goes astray. */
             textLine?: number;
+            /** @description The tool of LLVM that the pass is in, if it is not Unwind's. */
+            tool?: string;
         };
         DiagnoseReduceResponse: {
             /** @description False if time ran out while the program could still shrink. */
@@ -724,6 +764,8 @@ export interface components {
             failure?: components["schemas"]["Failure"];
             /** @description The fault as the smaller program shows it. It is absent if the check found none. */
             fault?: components["schemas"]["DiagnoseFault"];
+            /** @description Set if the smaller program is in another language: C and C++ are reduced as LLVM IR. */
+            filename?: string;
             /** @description The name of the limit that was hit. */
             limit?: string;
             /** @description Why the program was refused, stopped or lost. */
@@ -732,7 +774,7 @@ export interface components {
             options?: components["schemas"]["CompilerOptions"];
             source: string;
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             /** @description How many smaller programs were tried. */
             tries: number;
         };
@@ -759,7 +801,7 @@ export interface components {
             stage?: string;
         };
         DownloadRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             llvm?: boolean;
             options?: components["schemas"]["CompilerOptionsInput"];
@@ -781,20 +823,20 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
         };
         EmitRequest: {
             /** @description The pass, for ir and dot. The default is the last. */
             after?: string;
             /** @description The default is ir. */
             emit?: components["schemas"]["Form"];
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             /** @description Print only this function. */
             func?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
-            /** @description For llvm and asm, where the default is wasm, and for tables, where it is x86-64. */
+            /** @description For llvm, mir and asm, where the default is wasm, and for tables, where it is x86-64. */
             target?: components["schemas"]["Target"];
         };
         EmitResponse: {
@@ -808,7 +850,7 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             text: string;
         };
         /** @enum {string} */
@@ -817,16 +859,24 @@ export interface components {
             function?: string;
             line?: number;
             pass: string;
+            /** @description The tool of LLVM that the pass is in, if it is not Unwind's. */
+            tool?: string;
         };
         /** @enum {string} */
         FinallyStyle: "dispatch" | "duplicate";
         /** @enum {string} */
-        Form: "ir" | "dot" | "llvm" | "asm" | "wat" | "tables";
+        Form: "ir" | "dot" | "llvm" | "mir" | "asm" | "wat" | "tables";
         Info: {
+            /** @description Likewise for clang. One that ends in = takes a value, and one that ends in * a name. */
+            clangFlags?: string[];
             defaultTarget: components["schemas"]["Engine"];
             faults: components["schemas"]["CompilerFault"][];
             /** @description Zero means no limit. */
             limits: components["schemas"]["LimitsInfo"];
+            /** @description The flags that llc may be given. */
+            llcFlags?: string[];
+            /** @description The installed versions, the default first. */
+            llvm?: components["schemas"]["RemoteLLVM"][];
             passes: components["schemas"]["PassInfo"][];
             /**
              * @description Only on a server that has runners: whether it reaches NATS.
@@ -850,6 +900,15 @@ export interface components {
             outputBytes: number;
             runSeconds: number;
             sourceBytes: number;
+        };
+        Machine: {
+            /** @description The source or a flag names the triple, so no other can be chosen. */
+            fixed?: boolean;
+            /** @description The release of LLVM, such as 22.1.8. */
+            llvm: string;
+            /** @description The engine for the triple, if there is one. */
+            target?: components["schemas"]["Target"];
+            triple: string;
         };
         /** @enum {string} */
         NativeTarget: "x86-64" | "aarch64";
@@ -879,6 +938,13 @@ export interface components {
             status: number;
             title: string;
             type: string;
+        };
+        RemoteLLVM: {
+            /** @description It can compile C and C++. */
+            clang: boolean;
+            major: number;
+            /** @description Such as 22.1.8. */
+            release: string;
         };
         ReplayFrameCode: {
             lines: string[];
@@ -918,6 +984,8 @@ export interface components {
             frames: components["schemas"]["ReplayUnwindFrame"][];
             /** @description Of the innermost frame that is the program's. */
             line?: number;
+            /** @description The search found no catch, so there was no second phase. */
+            uncaught?: boolean;
         };
         ReplayUnwindFrame: {
             address: string;
@@ -950,6 +1018,8 @@ export interface components {
             frame: number;
             /** @description Its name in the source, or in the runtime's. */
             function: string;
+            /** @description It lands in the frame that the search chose, and not only for a cleanup. */
+            handles?: boolean;
             /** @description The index of the call in the function's listing, or -1 if it is not known. */
             instruction: number;
             line?: number;
@@ -972,7 +1042,7 @@ export interface components {
         ReproResult: {
             exitCode: number;
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             stderr: string;
             stdout: string;
             target: components["schemas"]["Engine"];
@@ -987,7 +1057,7 @@ export interface components {
              * @enum {string}
              */
             clock?: "virtual" | "real";
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             /** @description Collect garbage at every allocation. */
             gcStress?: boolean;
@@ -1017,8 +1087,10 @@ export interface components {
             options?: components["schemas"]["CompilerOptions"];
             /** @description The runner that did the job, on a server that has runners. */
             runner?: string;
+            /** @description For LLVM IR, C and C++: the signal or the trap that ended the program. exitCode is then as a shell would give it. */
+            signal?: string;
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             stderr: string;
             stdout: string;
             target: components["schemas"]["Engine"];
@@ -1046,9 +1118,11 @@ export interface components {
         Share: {
             /** Format: date-time */
             createdAt: string;
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             id: string;
+            /** @description The release of LLVM that the author used, such as 22.1.8. */
+            llvmVersion?: string;
             options?: components["schemas"]["CompilerOptions"];
             /** @description For IR text: an option counts even if it has the default value. */
             optionsGiven?: boolean;
@@ -1070,7 +1144,7 @@ export interface components {
             url: string;
         };
         ShareRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -1098,7 +1172,7 @@ export interface components {
             name: string;
             note?: string;
             purpose?: string;
-            /** @description The verifier rejected it. */
+            /** @description The verifier rejected it, or a tool crashed in making it. */
             rejected?: boolean;
             /** @description It did not run, so its stage is that of the pass before it. */
             skipped?: boolean;
@@ -1153,7 +1227,7 @@ export interface components {
         TraceRequest: {
             /** @description The stage to run. The default is the last. */
             after?: string;
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
@@ -1174,7 +1248,7 @@ export interface components {
             options?: components["schemas"]["CompilerOptions"];
             queues?: components["schemas"]["VmQueue"][];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             stderr: string;
             stdout: string;
             stepLimit: number;
@@ -1225,7 +1299,7 @@ export interface components {
         };
         TypeRequest: {
             column?: number;
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             line?: number;
             options?: components["schemas"]["CompilerOptionsInput"];
@@ -1242,11 +1316,11 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             type?: string;
         };
         UnwindingRequest: {
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             /** @description Also give the steps for the runtime's frames. */
@@ -1268,7 +1342,7 @@ export interface components {
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             /** @description In the order in which they happened. A throw inside a cleanup comes between two steps of the outer one. */
             steps: components["schemas"]["ReplayUnwindStep"][];
             target: string;
@@ -1348,7 +1422,7 @@ export interface components {
             findings?: components["schemas"]["ViewFinding"][];
             functions: components["schemas"]["ViewFunction"][];
             /** @enum {string} */
-            language: "ir" | "llvm" | "asm" | "wat" | "tables";
+            language: "ir" | "llvm" | "mir" | "asm" | "wat" | "tables";
             lines: components["schemas"]["ViewLine"][];
         };
         ViewNode: {
@@ -1373,7 +1447,7 @@ export interface components {
             details?: boolean;
             /** @description Give the whole stage as text that its tools can read, and no listing. */
             file?: boolean;
-            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, or .uir. */
+            /** @description Its extension chooses the language: .ts (the default) or .js for a module, .cts or .cjs for a script, .uir, .ll, .c or .cpp. */
             filename?: string;
             /** @description The function for graph. */
             function?: string;
@@ -1386,9 +1460,9 @@ export interface components {
             open?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
             source: string;
-            /** @description A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, asm/TARGET, wat or tables. For one that the compile does not have, the nearest is given. */
+            /** @description A pass, a step such as types/infer, llvm, opt/input, opt/PASS/FUNCTION for one of LLVM's passes, opt, mir/PASS/FUNCTION for one of llc's passes, mir, asm/TARGET, wat or tables. For one that the compile does not have, the nearest is given. */
             stage?: string;
-            /** @description For llvm and opt, where the default is wasm, and for tables. */
+            /** @description For llvm, opt and mir, where the default is wasm, and for tables. */
             target?: components["schemas"]["Target"];
         };
         ViewResponse: {
@@ -1400,6 +1474,8 @@ export interface components {
             /** @description The name of the limit that was hit. */
             limit?: string;
             listing?: components["schemas"]["ViewListing"];
+            /** @description For LLVM IR, C and C++, whose stages are all LLVM's. */
+            machine?: components["schemas"]["Machine"];
             /** @description Why the program was refused, stopped or lost. */
             message?: string;
             /** @description The options that the compile used, which IR text may have chosen. */
@@ -1407,7 +1483,7 @@ export interface components {
             stage: string;
             stages: components["schemas"]["StageSummary"][];
             /** @enum {string} */
-            status: "ok" | "exited" | "refused" | "limit" | "internal-error";
+            status: "ok" | "exited" | "refused" | "limit" | "internal-error" | "llvm-fault";
             /** @description The file, if one was asked for. */
             text?: string;
         };
@@ -2210,45 +2286,45 @@ type ReadonlyArray<T> = [
 ] extends [
     unknown[]
 ] ? Readonly<Exclude<T, undefined>> : Readonly<Exclude<T, undefined>[]>;
-export const backendResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["BackendResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const buildResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["BuildResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const compileResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompileResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const backendResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["BackendResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
+export const buildResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["BuildResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
+export const compileResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompileResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const compilerDiagnosticHintValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerDiagnostic"]["hint"]> = ["script"];
 export const compilerDiagnosticSeverityValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerDiagnostic"]["severity"]> = ["error", "warning", "info"];
 export const compilerOptionsWasmEHValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerOptions"]["wasmEH"]> = ["wrapped", "direct"];
 export const compilerOptionsInputWasmEHValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CompilerOptionsInput"]["wasmEH"]> = ["wrapped", "direct"];
-export const costResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CostResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const costResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CostResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const courseQuestionKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CourseQuestion"]["kind"]> = ["predict", "next", "choice", "lowering"];
-export const courseReadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CourseReadResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const curvesResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CurvesResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const diagnoseCheckResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseCheckResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const courseReadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CourseReadResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
+export const curvesResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["CurvesResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
+export const diagnoseCheckResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseCheckResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const diagnoseFaultKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseFault"]["kind"]> = ["crash", "verifier", "reparse", "determinism", "behaviour", "engine", "stage", "task"];
-export const diagnoseReduceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseReduceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const diagnoseReduceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseReduceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const diagnoseStepResultValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DiagnoseStep"]["result"]> = ["ok", "fault", "inconclusive", "skipped"];
-export const downloadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DownloadResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const emitResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["EmitResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const downloadResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["DownloadResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
+export const emitResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["EmitResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const engineValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Engine"]> = ["vm", "wasm", "x86-64", "aarch64"];
 export const finallyStyleValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["FinallyStyle"]> = ["dispatch", "duplicate"];
-export const formValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Form"]> = ["ir", "dot", "llvm", "asm", "wat", "tables"];
+export const formValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Form"]> = ["ir", "dot", "llvm", "mir", "asm", "wat", "tables"];
 export const infoQueueValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Info"]["queue"]> = ["ok", "unavailable"];
 export const nativeTargetValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["NativeTarget"]> = ["x86-64", "aarch64"];
 export const replayUnwindFrameBufferValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReplayUnwindFrame"]["buffer"]> = ["armed", "outer"];
 export const replayUnwindStepPhaseValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReplayUnwindStep"]["phase"]> = ["search", "cleanup", "return", "jump"];
 export const replayUnwindStepVerdictValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReplayUnwindStep"]["verdict"]> = ["continue", "found", "land"];
-export const reproResultStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReproResult"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const reproResultStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ReproResult"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const runRequestClockValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunRequest"]["clock"]> = ["virtual", "real"];
 export const runResponseExecutionValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["execution"]> = ["native", "emulated"];
-export const runResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const runResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["RunResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const sandboxRunnerInfoStateValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["SandboxRunnerInfo"]["state"]> = ["ready", "draining", "failing", "other-build"];
 export const sandboxRunnerTargetExecutionValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["SandboxRunnerTarget"]["execution"]> = ["native", "emulated"];
 export const strategyValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Strategy"]> = ["check", "sjlj", "table"];
 export const targetValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["Target"]> = ["wasm", "x86-64", "aarch64"];
-export const traceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const traceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const traceStepEventValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceStep"]["event"]> = ["call", "return", "throw", "handler", "cleanup", "suspend", "resume"];
-export const typeResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TypeResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
-export const unwindingResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["UnwindingResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const typeResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TypeResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
+export const unwindingResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["UnwindingResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const viewEdgeKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewEdge"]["kind"]> = ["normal", "unwind", "cleanup", "resume"];
-export const viewListingLanguageValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewListing"]["language"]> = ["ir", "llvm", "asm", "wat", "tables"];
+export const viewListingLanguageValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewListing"]["language"]> = ["ir", "llvm", "mir", "asm", "wat", "tables"];
 export const viewRequestGraphValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewRequest"]["graph"]> = ["cfg", "dominators"];
-export const viewResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error"];
+export const viewResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const vmQueueNameValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["VmQueue"]["name"]> = ["ticks", "microtasks", "timers", "immediates"];

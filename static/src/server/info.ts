@@ -25,3 +25,8 @@ export function whyMissing(engine: Engine): string | undefined {
   const target = info.value?.targets.find((each) => each.name === engine);
   return target && !target.available ? target.reason : undefined;
 }
+
+/** The whole version of the installed LLVM that an option chooses. */
+export function releaseOf(major: number | undefined): string | undefined {
+  return info.value?.llvm?.find((each) => !major || each.major === major)?.release;
+}

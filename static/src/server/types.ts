@@ -13,7 +13,7 @@ export type Schemas = components["schemas"];
 
 export const STRATEGIES = strategyValues;
 export const FINALLY_STYLES = finallyStyleValues;
-export const LEVELS = [0, 2] as const;
+export const LEVELS = [0, 1, 2, 3] as const;
 export const TARGETS = targetValues;
 export const NATIVE_TARGETS = nativeTargetValues;
 export const ENGINES = engineValues;

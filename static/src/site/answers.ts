@@ -8,8 +8,8 @@ import { fetchFile, INDEX_FILE, type SiteIndex, unpack } from "./files.ts";
 
 /** Two requests that mean the same have the same key, however they spell their defaults. */
 function keyOf(path: string, request: unknown): string {
-  // The sizes are always recorded, and do no harm when they were not asked for.
-  const { source, options, sizes: _, ...rest } = fieldsOf(request);
+  // The sizes are always recorded, and llc's passes where a step needs them. Neither does harm unasked.
+  const { source, options, sizes: _, machinePasses: __, ...rest } = fieldsOf(request);
   const text = textOr(source, "");
   const given = Object.entries(rest).filter(([, value]) => value);
   return JSON.stringify([path, text, flagsOf(storedOptions(text, options, true)), given.sort()]);

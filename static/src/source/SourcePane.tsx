@@ -3,15 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { filename } from "../model/state.ts";
 import { Select } from "../ui/controls.tsx";
 import { Pane } from "../ui/Pane.tsx";
-import { diagnostics, editor, reveal } from "./editor.ts";
-
-const LANGUAGES = [
-  { value: ".ts", text: "TypeScript" },
-  { value: ".js", text: "JavaScript" },
-  { value: ".cts", text: "TypeScript script" },
-  { value: ".cjs", text: "JavaScript script" },
-  { value: ".uir", text: "Unwind IR" },
-];
+import { diagnostics, editor, extension, reveal } from "./editor.ts";
+import { LANGUAGES, withExtension } from "./languages.ts";
 
 const MOST_DIAGNOSTICS = 50;
 
@@ -44,16 +37,15 @@ export function SourcePane(): JSX.Element {
     parent.current?.append(editor.dom);
     editor.requestMeasure();
   }, []);
-  const extension = /\.(uir|[cm]?js|cts)$/.exec(filename.value)?.[0].replace("m", "") ?? ".ts";
   const tools = (
     <>
       <span class="spacer" />
       <Select
         label="Language"
-        value={extension}
+        value={extension.value}
         choices={LANGUAGES}
         onChange={(next) => {
-          filename.value = filename.value.replace(/(\.\w+)?$/, next);
+          filename.value = withExtension(filename.value, next);
         }}
       />
     </>

@@ -1,7 +1,6 @@
 /** The source editor. There is one for the life of the page, so its undo history outlasts a change of layout. */
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { javascript } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
@@ -11,21 +10,21 @@ import { computed, effect } from "@preact/signals";
 import { tooltipOf } from "../listing/explain.ts";
 
 import { select } from "../model/actions.ts";
+import { extensionOf } from "../model/language.ts";
 import { isIR } from "../model/options.ts";
 import { mainSide } from "../model/side.ts";
 import { rangeAt, type Spot, sourceOf, wholeLine } from "../model/spot.ts";
-import { filename, hover, selection, source } from "../model/state.ts";
+import { filename, hover, selection, settledSource, source } from "../model/state.ts";
 import { currentStep } from "../model/trace.ts";
 import { call } from "../server/call.ts";
 import type { Diagnostic, Range } from "../server/types.ts";
 import { colours, commonExtensions, pointing } from "./common.ts";
+import { syntaxOf } from "./languages.ts";
 import { marking, offsetOf, setMarks } from "./marks.ts";
 
 const language = new Compartment();
 
-function languageOf(name: string): ReturnType<typeof javascript> | [] {
-  return name.endsWith(".uir") ? [] : javascript({ typescript: !/\.[cm]?js$/.test(name) });
-}
+export const extension = computed(() => extensionOf({ filename: filename.value, source: settledSource.value }));
 
 function pointOf(doc: Text, offset: number): [number, number] {
   const line = doc.lineAt(offset);
@@ -34,7 +33,7 @@ function pointOf(doc: Text, offset: number): [number, number] {
 
 async function typeTooltip(view: EditorView, offset: number): Promise<Tooltip | null> {
   const word = view.state.wordAt(offset);
-  if (!word || filename.value.endsWith(".uir")) return null;
+  if (!word || !/[jt]s$/.test(extension.value)) return null;
   const [line, column] = pointOf(view.state.doc, word.from);
   const request = { source: source.value, filename: filename.value, line, column };
   const { type } = await call<{ type?: string }>("/type", request).catch(() => ({ type: undefined }));
@@ -74,7 +73,7 @@ function stateFor(doc: string): EditorState {
       indentOnInput(),
       bracketMatching(),
       search({ top: true }),
-      language.of(languageOf(filename.peek())),
+      language.of(syntaxOf(extension.peek())),
       syntaxHighlighting(colours),
       keymap.of([
         ...defaultKeymap.filter((binding) => binding.key !== "Mod-Enter"),
@@ -109,7 +108,7 @@ effect(() => {
   if (source.value !== editor.state.doc.toString()) editor.setState(stateFor(source.value));
 });
 
-effect(() => editor.dispatch({ effects: language.reconfigure(languageOf(filename.value)) }));
+effect(() => editor.dispatch({ effects: language.reconfigure(syntaxOf(extension.value)) }));
 
 effect(() => {
   if (mainSide.view.latest.value?.request.source !== source.value) return;

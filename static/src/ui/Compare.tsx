@@ -1,4 +1,4 @@
-/** Two compiles of the same source, side by side. */
+/** Two compiles side by side, of the same source unless side B is given its own. */
 
 import type { JSX } from "preact";
 import { FunctionPicker } from "../graph/GraphPane.tsx";
@@ -6,19 +6,22 @@ import { GraphView } from "../graph/GraphView.tsx";
 import { CallSites, DiffSummary, Failure, ListingView } from "../listing/ListingPane.tsx";
 import { toggleCompare } from "../model/actions.ts";
 import { mainSide, otherSide, type Side } from "../model/side.ts";
-import { compare, compareGraphs, diff, options } from "../model/state.ts";
+import { compare, compareGraphs, diff, filename, options, source, type Text } from "../model/state.ts";
 import { info } from "../server/info.ts";
 import { type Options, TARGETS } from "../server/types.ts";
+import { OtherLanguage, OtherSource } from "../source/OtherSource.tsx";
 import { Button, classes, Segments, Select, Toggle } from "./controls.tsx";
 import { OptionControls } from "./Options.tsx";
 import { Pane, Staleness } from "./Pane.tsx";
 import { BackendTrouble, RunsBox, StagePicker, signed, stageChoices } from "./Passes.tsx";
 
 function measures(side: Side): [string, number | undefined][] {
-  const bytes = TARGETS.map((target): [string, number | undefined] => {
-    const stage = side.stages.value.find((each) => each.name === `asm/${target}`);
-    return [`${stage?.title} bytes`, stage?.codeBytes];
-  });
+  const bytes = TARGETS.filter((target) => !side.machine.value?.fixed || side.machine.value.target === target).map(
+    (target): [string, number | undefined] => {
+      const stage = side.stages.value.find((each) => each.name === `asm/${target}`);
+      return [`${stage?.title} bytes`, stage?.codeBytes];
+    },
+  );
   // One of LLVM's passes lists a single function, so then both sides count only that one.
   const only = mainSide.stage.value?.function ?? otherSide.stage.value?.function;
   const listing = side.listing.value;
@@ -31,8 +34,8 @@ function Sizes({ side }: { side: Side }): JSX.Element {
   const base = side === otherSide ? measures(mainSide) : [];
   return (
     <dl class="sizes" aria-label="Code size">
-      {measures(side).map(([name, size], n) => {
-        const other = base[n]?.[1];
+      {measures(side).map(([name, size]) => {
+        const other = base.find(([each]) => each === name)?.[1];
         return (
           <div key={name}>
             <dt>{name}</dt>
@@ -85,6 +88,30 @@ function OptionalPasses({ side, name, onChange }: Omit<HalfProps, "plain">): JSX
   );
 }
 
+/** What side B has once it has a source of its own. */
+function SourceOfB(): JSX.Element | null {
+  const other = compare.value;
+  if (!other?.own) return null;
+  const functions = otherSide.listing.value?.functions.map(({ name }) => ({ value: name, text: `@${name}` })) ?? [];
+  return (
+    <>
+      <div class="bar">
+        <OtherLanguage own={other.own} />
+        <Select
+          label="B: Function"
+          code
+          value={otherSide.func.value?.name ?? ""}
+          choices={functions}
+          onChange={(name) => {
+            compare.value = { ...other, function: name };
+          }}
+        />
+      </div>
+      <OtherSource />
+    </>
+  );
+}
+
 interface HalfProps {
   side: Side;
   name: string;
@@ -103,7 +130,8 @@ function Half({ side, name, plain, onChange }: HalfProps): JSX.Element {
         <h3>{name}</h3>
         <OptionControls of={side} side={name} plain={plain} onChange={onChange} />
       </div>
-      <OptionalPasses side={side} name={name} onChange={onChange} />
+      {side === otherSide && <SourceOfB />}
+      {!side.language.value && <OptionalPasses side={side} name={name} onChange={onChange} />}
       <Sizes side={side} />
       <Staleness side={side} />
       <OtherStage side={side} />
@@ -120,6 +148,9 @@ function Half({ side, name, plain, onChange }: HalfProps): JSX.Element {
     </section>
   );
 }
+
+/** What side B's own source was when it was last put away, so that one click loses nothing. */
+let lastOwn: Text | undefined;
 
 export function ComparePane(): JSX.Element | null {
   const other = compare.value;
@@ -138,6 +169,17 @@ export function ComparePane(): JSX.Element | null {
         }}
       />
       <FunctionPicker side={mainSide} />
+      <Button
+        pressed={other.own !== undefined}
+        hint="Give side B a source of its own, in any language"
+        onClick={() => {
+          lastOwn = other.own ?? lastOwn;
+          const own = other.own ? undefined : (lastOwn ?? { source: source.value, filename: filename.value });
+          compare.value = { ...other, own };
+        }}
+      >
+        B's source
+      </Button>
       <span class="spacer" />
       <Segments
         label="Compare as"

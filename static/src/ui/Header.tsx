@@ -36,7 +36,7 @@ export function Header(): JSX.Element {
         Compare
       </Button>
       <Button
-        hint="Open a .ts, .js or .uir file, a repro or a lesson"
+        hint="Open a .ts, .js, .uir, .ll, .c or .cpp file, a repro or a lesson"
         onClick={() => attempt(chooseFile().then(openFile))}
       >
         Open…

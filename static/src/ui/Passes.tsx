@@ -198,7 +198,7 @@ export function PassesPane(): JSX.Element {
 export function stageChoices(stages: StageSummary[]): Choice<string>[] {
   return stages.map((stage) => ({
     value: stage.name,
-    text: `${stage.function ? "opt: " : ""}${stage.title ?? stage.name}`,
+    text: `${stage.function ? `${passOf(stage.name).replace("mir", "llc")}: ` : ""}${stage.title ?? stage.name}`,
     disabled: stage.unavailable !== undefined,
   }));
 }

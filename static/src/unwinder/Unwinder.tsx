@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { mainSide } from "../model/side.ts";
-import { options, runtimeFrames, target, unwindStep } from "../model/state.ts";
+import { language, options, runtimeFrames, target, unwindStep } from "../model/state.ts";
 import { ENGINE_NAMES } from "../server/info.ts";
 import { NATIVE_TARGETS } from "../server/types.ts";
 import { Button, Scroll, Select, Toggle } from "../ui/controls.tsx";
@@ -11,7 +11,8 @@ import { goTo, nativeTarget, position, type Recording, recording, steps } from "
 import { Stack } from "./Stack.tsx";
 import { PHASES, sentenceFor } from "./words.ts";
 
-export function NativeTargetPicker(): JSX.Element {
+export function NativeTargetPicker(): JSX.Element | null {
+  if (mainSide.machine.value?.fixed) return null;
   return (
     <Select
       label="Native target"
@@ -63,7 +64,7 @@ function Controls({ run }: { run: Recording }): JSX.Element {
 /** The other strategies use no unwinder, which is what a visitor of this tab has most likely come for. */
 function OfferOfTable(): JSX.Element | null {
   const { eh } = mainSide.options.value;
-  if (eh === "table" || mainSide.isPast("exceptions")) return null;
+  if (eh === "table" || language.value || mainSide.isPast("exceptions")) return null;
   const choose = (): void => {
     options.value = { ...options.value, eh: "table" };
     unwindStep.value = 0;
@@ -78,6 +79,7 @@ function OfferOfTable(): JSX.Element | null {
 function whyEmpty(run: Recording | undefined): string {
   if (!run) return recording.error.value ?? `Recording a run on ${ENGINE_NAMES[nativeTarget.value]}…`;
   if (run.status === "refused" && !run.message) return "The source has errors.";
+  if (language.value) return run.message ?? "Nothing was thrown in this run.";
   return run.message ?? "No exception left a call in this run. A throw that its own function catches is only a jump.";
 }
 
@@ -99,7 +101,9 @@ export function Unwinder(): JSX.Element {
           <strong class="event">
             {PHASES[step.phase]}: {step.function}
           </strong>{" "}
-          {sentenceFor(step)}
+          {sentenceFor(step, !!language.value)}
+          {run.throws[step.throw].uncaught &&
+            " No frame catches this exception, so the search fails and no cleanup runs."}
         </p>
         <div class="walks">
           <Stack run={run} now={step} />
@@ -107,7 +111,7 @@ export function Unwinder(): JSX.Element {
         </div>
         <OfferOfTable />
         <p>
-          <Toggle state={runtimeFrames}>Show the runtime's frames</Toggle>{" "}
+          <Toggle state={runtimeFrames}>Show the {language.value ? "libraries'" : "runtime's"} frames</Toggle>{" "}
           {run.truncated && <strong>The recording was full, so later throws are missing. </strong>}
           {run.message && <strong>{run.message}</strong>}
         </p>

@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { select } from "../model/actions.ts";
-import { opened } from "../model/side.ts";
+import { mainSide, opened } from "../model/side.ts";
 import { wholeLine } from "../model/spot.ts";
 import { dockTab, program, runtimeFrames, target, unwindStep } from "../model/state.ts";
 import { resource } from "../server/resource.ts";
@@ -13,7 +13,10 @@ export type UnwindStep = Recording["steps"][number];
 export type NativeTarget = Schemas["NativeTarget"];
 
 /** The page's target, unless that is Wasm, whose unwinder is hidden in its engine. */
-export const nativeTarget = computed((): NativeTarget => (target.value === "wasm" ? "x86-64" : target.value));
+export const nativeTarget = computed((): NativeTarget => {
+  const wanted = mainSide.fixedTarget.value ?? target.value;
+  return wanted === "wasm" ? "x86-64" : wanted;
+});
 
 export const recording = resource<Program & { target: NativeTarget; runtime: true }, Recording>("/unwinding", () =>
   opened.value && dockTab.value === "unwinder"
