@@ -69,7 +69,7 @@ scenario("pasted IR that fails under a pipeline is checked, reduced and shared",
   assert.equal(await reader.text(".verdict.bad"), seen);
   assert.equal(await reader.source(), source);
   await reader.sees(".findings .commands", /# LLVM \d+\.\d+\.\d+\nopt -passes=sroa,simplifycfg .*\nllc -O0/);
-  await reader.sees("[role=region], .notice, .visit", /Its LLVM was \d+\./);
+  await reader.sees(".visit", /Its LLVM was \d+\./);
 });
 
 scenario("errors in LLVM IR are marked in the editor, and Windows is shown but not run", async (open) => {

@@ -25,7 +25,7 @@ export function spelledOut(settings: Record<string, string>): Record<string, unk
 
 /** What the settings leave out is the default, or for IR text its header's. */
 function optionsOf(settings: Record<string, string>): Options {
-  const given = { ...spelledOut(settings), optGiven: Boolean(settings.opt) };
+  const given: Record<string, unknown> = { ...spelledOut(settings), optGiven: Boolean(settings.opt) };
   const present = Object.entries(given).filter(([, value]) => value !== undefined && value !== "");
   return storedOptions(source.value, Object.fromEntries(present), true);
 }

@@ -17,6 +17,7 @@ export function readOptions(stored: unknown): Options {
     opt: oneOf(fields.opt, LEVELS, 0),
     inject: names(fields.inject),
     skip: names(fields.skip),
+    shell: fields.shell === true,
     optSize: fields.optSize === true,
     passes: textOr(fields.passes, ""),
     llcFlags: textOr(fields.llcFlags, ""),
@@ -36,9 +37,9 @@ export function withLevel(chosen: Options, level: Level): Options {
   return { ...chosen, opt: level === "s" ? 2 : Number(level), optSize: level === "s" };
 }
 
-/** The choices for LLVM's tools beside the level. One that is not made is left out. */
-function choicesIn({ optSize, passes, llcFlags, clangFlags, llvm }: Options): Partial<Options> {
-  const all = Object.entries({ optSize, passes, llcFlags, clangFlags, llvm });
+/** The options that few programs have. One that is not set is left out. */
+function choicesIn({ shell, optSize, passes, llcFlags, clangFlags, llvm }: Options): Partial<Options> {
+  const all = Object.entries({ shell, optSize, passes, llcFlags, clangFlags, llvm });
   return Object.fromEntries(all.map(([name, value]) => [name, value || undefined]));
 }
 
@@ -110,7 +111,7 @@ function flagsForLLVM(chosen: Options): string {
 export function flagsOf(given: GivenOptions, onlyLLVM = false): string {
   const forLLVM = flagsForLLVM(readOptions(given));
   if (onlyLLVM) return forLLVM;
-  const { eh, finally: style, skip, inject, wasmEH } = readOptions(given);
+  const { eh, finally: style, skip, inject, wasmEH, shell } = readOptions(given);
   const direct = wasmEH === "direct" ? " --wasm-eh direct" : "";
-  return `--eh ${eh}${direct} --finally ${style} ${forLLVM}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}`;
+  return `--eh ${eh}${direct} --finally ${style} ${forLLVM}${skip && ` --skip ${skip}`}${inject && ` --inject ${inject}`}${shell ? " --shell" : ""}`;
 }
