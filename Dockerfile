@@ -16,7 +16,7 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
 
 FROM debian:bookworm-slim
 COPY scripts/install.sh /opt/unwind/scripts/install.sh
-RUN /opt/unwind/scripts/install.sh toolchain && ls /usr/lib/llvm-*/bin/llc && rm -rf /var/lib/apt/lists/*
+RUN /opt/unwind/scripts/install.sh toolchain clang && ls /usr/lib/llvm-*/bin/llc && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home unwind && install -d -o unwind -g unwind /data
 COPY --from=binary /src/bin/unwind /usr/local/bin/unwind
 USER 10001

@@ -38,7 +38,7 @@ func TestOlderLLVMs(t *testing.T) {
 
 func checkOlderLLVM(t *testing.T, major int) {
 	table := variant{toolchain.Wasm, ir.EHTable}
-	if err := errors.Join(variant{toolchain.Wasm, ir.EHCheck}.supported(), variant{toolchain.X86, ir.EHTable}.supported()); err != nil {
+	if err := errors.Join(variant{toolchain.Wasm, ir.EHCheck}.byDefault().supported(), variant{toolchain.X86, ir.EHTable}.supported()); err != nil {
 		t.Errorf("more than one thing is refused: %v", err)
 	}
 	if flags := dataFirstFlags(); flags != nil {
@@ -49,13 +49,13 @@ func checkOlderLLVM(t *testing.T, major int) {
 		if _, ok := errors.AsType[*toolchain.MissingError](err); !ok || !strings.Contains(err.Error(), "LLVM 20 or later (not 18.1.8) for the table strategy") {
 			t.Errorf("got %v", err)
 		}
-		if flags := table.machineFlags(); !slices.Contains(flags, "-mattr=+bulk-memory,+nontrapping-fptoint") {
+		if flags := table.byDefault().machineFlags(); !slices.Contains(flags, "-mattr=+bulk-memory,+nontrapping-fptoint") {
 			t.Errorf("llc would call memcpy, with %v", flags)
 		}
 		return
 	}
 	support, err := table.support()
-	if err := errors.Join(err, table.supported()); err != nil || strings.Contains(support, "__cpp_exception:") {
+	if err := errors.Join(err, table.byDefault().supported()); err != nil || strings.Contains(support, "__cpp_exception:") {
 		t.Errorf("the tag would be defined twice (%v)", err)
 	}
 	if m := (&ir.Module{Options: ir.Options{EH: ir.EHTable}}); CanSplit(m) {

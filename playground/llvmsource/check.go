@@ -34,7 +34,7 @@ type checker struct {
 
 // Check is diagnose.Check for every language. For LLVM IR, C and C++ it runs LLVM's verifiers after
 // each pass, and compares the chosen pipeline with -O0. For TypeScript it does that once Unwind's own
-// check has found that the fault comes after its last pass.
+// check has found that the fault comes after its last pass, or if the pipeline or the flags are the user's.
 func Check(job *playground.Job, request diagnose.CheckRequest) (diagnose.CheckResponse, error) {
 	response, _, err := check(job, request)
 	return response, err
@@ -57,18 +57,23 @@ func check(job *playground.Job, request diagnose.CheckRequest) (_ diagnose.Check
 func (c *checker) checkTypeScript(request diagnose.CheckRequest) (_ *finding, err error) {
 	c.response, err = diagnose.Check(c.job, request)
 	fault := c.response.Fault
-	if err != nil || fault == nil || fault.Target == "" {
+	program, engine := request.Program, hostTarget()
+	isCustom := program.Options.Passes != "" || program.Options.LLCFlags != ""
+	switch {
+	case err != nil || request.Against != nil || request.VMOnly:
 		return nil, err
+	case fault != nil && fault.Target != "":
+		program.Options, engine = fault.Options.Explicit(), fault.Target
+	case c.response.Status != playground.StatusOK || !isCustom:
+		return nil, nil
 	}
 	c.job.Renew()
-	program := request.Program
-	program.Options = fault.Options.Explicit()
 	result, _ := c.job.Compile(program)
 	if result.Module() == nil {
 		return nil, nil
 	}
 	// The fault stands as it is unless LLVM can be shown to have it.
-	u, err := fromTypeScript(c.job, result, fault.Target, false)
+	u, err := fromTypeScript(c.job, result, engine, false)
 	if err != nil {
 		return nil, nil
 	}

@@ -67,8 +67,21 @@ func (n *names) short(symbol string) string {
 	if name, known = llvm.FuncName(symbol); !known {
 		name = demangle.Filter(symbol, longestName, demangle.NoABITags, demangle.NoParams, demangle.NoTemplateParams, demangle.NoEnclosingParams)
 	}
+	if match := microsoft.FindStringSubmatch(symbol); match != nil {
+		name = microsoftName(match[1], strings.Split(match[2], "@"))
+	}
 	n.brief[symbol] = name
 	return name
+}
+
+// microsoft matches the start of a symbol for Windows whose name has no template or operator in it.
+var microsoft = regexp.MustCompile(`^\?(\?[01])?((?:[A-Za-z_]\w*@)*[A-Za-z_]\w*)@@`)
+
+// microsoftName spells such a name, which has its innermost part first.
+func microsoftName(special string, parts []string) string {
+	own := map[string]string{"?0": "::" + parts[0], "?1": "::~" + parts[0]}[special]
+	slices.Reverse(parts)
+	return strings.Join(parts, "::") + own
 }
 
 // mangled matches a symbol of C++ or Rust, after any underscore that macOS puts before it.

@@ -92,8 +92,15 @@ func (u *unit) machineRun(p plan) (machineRun, error) {
 }
 
 func (r machineRun) rows() (rows []playground.StageSummary) {
-	sizes := map[string]int{}
+	sizes, latest := map[string]int{}, map[string][]llvmtext.MachineBlock{}
+	sameLines := func(a, b llvmtext.MachineBlock) bool {
+		return slices.EqualFunc(a.Lines, b.Lines, func(x, y llvmtext.Line) bool { return x.Text == y.Text })
+	}
 	for _, change := range r.changes {
+		if slices.EqualFunc(latest[change.Symbol], change.Blocks, sameLines) {
+			continue // It has only numbered the instructions, or noted a property of the function.
+		}
+		latest[change.Symbol] = change.Blocks
 		size := change.Size()
 		rows = append(rows, playground.StageSummary{
 			Name: change.stage, Title: change.Pass, Purpose: view.DescribeMachinePass(change.Pass, change.Title),

@@ -81,6 +81,7 @@ scenario("errors in LLVM IR are marked in the editor, and Windows is shown but n
   const view = { pass: "asm/x86-64", function: "nested" };
   const windows = await open(linkTo(programOf("freestanding.cpp"), view, { filename: "a.cpp", options }));
   await windows.sees(".purpose", /Assembly for x86_64-pc-windows-msvc/);
+  assert.equal(await windows.page.getByLabel("Function", { exact: true }).inputValue(), "nested");
   await windows.sees(".edge.unwind text", /unwind/);
   await windows.sees(".stderr", /can be shown, but not run here/);
 });
