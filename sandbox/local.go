@@ -95,7 +95,7 @@ func (h *localHost) execute(how Execution, execute func(Execution) (playground.E
 		h.enter(phaseRun)
 	}
 	if !h.order.Unconfined {
-		how.Command, how.Jail = confine.Command, confine.Tool
+		how.Command, how.Jail = confine.Command, confine.Tools{}
 	}
 	defer h.enter(phaseCompile)
 	exit, err := execute(how)

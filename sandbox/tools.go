@@ -26,7 +26,7 @@ func (h *localHost) jail() toolchain.Jail {
 	if h.order.Unconfined {
 		return nil
 	}
-	return confine.Tool
+	return confine.Tools{}
 }
 
 func (h *localHost) Release(major int) (string, error) {

@@ -40,7 +40,7 @@ func TestWrongUsage(t *testing.T) {
 		"run FILE --after lunch":             "build, closures",
 		"run FILE --after ssa --target wasm": "only the vm",
 		"run FILE --timeout -1s":             "negative",
-		"ir FILE --emit svg":                 "ir, dot, llvm, asm",
+		"ir FILE --emit svg":                 "ir, dot, llvm, mir, asm",
 		"ir FILE --func missing":             "attempt",
 		"build FILE --target wasm":           `"output" not set`,
 		"build FILE --target vm -o out":      "wasm, x86-64, aarch64",

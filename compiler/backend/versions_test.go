@@ -38,7 +38,7 @@ func TestOlderLLVMs(t *testing.T) {
 
 func checkOlderLLVM(t *testing.T, major int) {
 	table := variant{toolchain.Wasm, ir.EHTable}
-	if err := errors.Join(variant{toolchain.Wasm, ir.EHCheck}.byDefault().supported(), variant{toolchain.X86, ir.EHTable}.supported()); err != nil {
+	if err := errors.Join(variant{toolchain.Wasm, ir.EHCheck}.byDefault().supported(), variant{toolchain.X86, ir.EHTable}.byDefault().supported()); err != nil {
 		t.Errorf("more than one thing is refused: %v", err)
 	}
 	if flags := dataFirstFlags(); flags != nil {

@@ -9,9 +9,12 @@ import (
 // Source in C or LLVM IR can make a tool read a file, with #include, #embed, .incbin or .include.
 // This file says which files each tool has any business with.
 
-// Jail runs a command to its end. The command may read its own program and libraries, those of
-// the other programs, and the readable paths. It may write only in its directory.
-type Jail func(cmd *exec.Cmd, programs, readable []string) error
+// Jail confines tools.
+type Jail interface {
+	// Run runs a command to its end. The command may read its own program and libraries, those of
+	// the other programs, and the readable paths. It may write only in its directory.
+	Run(cmd *exec.Cmd, programs, readable []string) error
+}
 
 // filesFor returns what a tool reads beside its job's directory.
 func (t *Toolchain) filesFor(tool string) (paths []string) {

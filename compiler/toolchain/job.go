@@ -155,7 +155,7 @@ func (j *Job) finish(ctx context.Context, tool string, cmd *exec.Cmd, programs .
 	if j.Jail == nil {
 		err = cmd.Run()
 	} else {
-		err = j.Jail(cmd, programs, j.tools.filesFor(tool))
+		err = j.Jail.Run(cmd, programs, j.tools.filesFor(tool))
 	}
 	output := printed{stdout.bytes(), stderr.bytes()}
 	return output, toolError(ctx, tool, err, output.stderr)

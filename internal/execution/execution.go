@@ -52,7 +52,9 @@ type Config struct {
 	Command func(ctx context.Context, emulator, executable string) (*exec.Cmd, error)
 
 	// Jail, if set, confines LLVM's tools when the module has a user's pipeline or flags for them.
-	Jail func(cmd *exec.Cmd, programs, readable []string) error
+	Jail interface {
+		Run(cmd *exec.Cmd, programs, readable []string) error
+	}
 
 	// Stoppable makes Wasm stop when its context or Timeout ends, at the cost of a load and a branch
 	// in each of the program's loops and functions. A self-contained module still runs on.

@@ -24,10 +24,13 @@ const (
 	// use [Start] to tell the two apart.
 	LaunchFailed = 69
 
-	// LargestToolFile bounds each file that a [Tool] writes. A few bytes of assembly can ask for an
+	// LargestToolFile bounds each file that [Tools] lets a tool write. A few bytes of assembly can ask for an
 	// object file of any size.
 	LargestToolFile = 256 << 20
 )
+
+// Tools confines LLVM's tools. It is a toolchain.Jail.
+type Tools struct{}
 
 // Main turns the process into the launcher if it was started as one, and otherwise returns.
 func Main() {

@@ -27,8 +27,8 @@ func Self(ctx context.Context, args ...string) *exec.Cmd {
 // Worker does nothing on this system.
 func Worker(_, _ []string) error { return nil }
 
-// Tool fails on this system.
-func Tool(*exec.Cmd, []string, []string) error { return Available() }
+// Run fails on this system.
+func (Tools) Run(*exec.Cmd, []string, []string) error { return Available() }
 
 func launch(string, string, []string, func()) error { return Available() }
 

@@ -8,12 +8,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Tool runs a trusted program on text that nobody trusts. It can read only itself, the other
+// Run runs a trusted program on text that nobody trusts. It can read only itself, the other
 // programs, their libraries and the readable paths, and write only in its working directory.
 //
 // Landlock binds a thread and all that the thread starts. So the tool is started from a thread of
 // its own, which spares it the launcher.
-func Tool(cmd *exec.Cmd, programs, readable []string) error {
+func (Tools) Run(cmd *exec.Cmd, programs, readable []string) error {
 	if err := Available(); err != nil {
 		return err
 	}
