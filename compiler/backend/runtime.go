@@ -3,6 +3,7 @@ package backend
 import (
 	"bytes"
 	"context"
+	"encoding"
 	"encoding/gob"
 	"fmt"
 	"slices"
@@ -38,19 +39,34 @@ func (m *memo[T]) get(ctx context.Context, name string, build func() (*T, error)
 		if err != nil {
 			return nil, err
 		}
-		var encoded bytes.Buffer
-		err = gob.NewEncoder(&encoded).Encode(value)
-		return encoded.Bytes(), err
+		return encodeEntry(value)
 	})
 	if err != nil {
 		return nil, err
 	}
 	value := new(T)
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(value); err != nil {
+	if err := decodeEntry(data, value); err != nil {
 		return nil, fmt.Errorf("reading %s from the cache in %s: %w", name, CacheDir(), err)
 	}
 	entry.value = value
 	return value, nil
+}
+
+// encodeEntry lets a value that can encode itself do so. Inside gob, each run would copy its megabytes once more.
+func encodeEntry(value any) ([]byte, error) {
+	if own, ok := value.(encoding.BinaryMarshaler); ok {
+		return own.MarshalBinary()
+	}
+	var encoded bytes.Buffer
+	err := gob.NewEncoder(&encoded).Encode(value)
+	return encoded.Bytes(), err
+}
+
+func decodeEntry(data []byte, value any) error {
+	if own, ok := value.(encoding.BinaryUnmarshaler); ok {
+		return own.UnmarshalBinary(data)
+	}
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(value)
 }
 
 var (

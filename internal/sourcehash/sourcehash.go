@@ -4,6 +4,7 @@ package sourcehash
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 // Of hashes the names and contents of all files but tests and their data.
 func Of(trees ...fs.FS) string {
 	hash := xxhash.New()
+	buffer := make([]byte, 32<<10) // every run starts with this, so it copies no file whole
 	for _, tree := range trees {
 		// Reading embedded files cannot fail.
 		_ = fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, _ error) error {
@@ -20,8 +22,10 @@ func Of(trees ...fs.FS) string {
 				return fs.SkipDir
 			}
 			if !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
-				text, _ := fs.ReadFile(tree, path)
-				fmt.Fprintln(hash, path, len(text), xxhash.Sum64(text))
+				file, _ := tree.Open(path)
+				defer file.Close()
+				size, _ := io.CopyBuffer(hash, file, buffer)
+				fmt.Fprintln(hash, path, size)
 			}
 			return nil
 		})
