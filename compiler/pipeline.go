@@ -14,6 +14,7 @@ type Pass struct {
 	Name     string `json:"name"`
 	Purpose  string `json:"purpose"`
 	Optional bool   `json:"optional,omitempty"` // it only improves the code, so Options.Skip may name it
+	Level    int    `json:"level,omitempty"`    // it runs only if Options.Opt is at least this
 }
 
 // Row is a pass with all that the pipeline must know to place it and run it.

@@ -12,6 +12,7 @@ import (
 
 	"unwind/compiler/frontend"
 	"unwind/compiler/ir"
+	"unwind/compiler/passes"
 	"unwind/compiler/verify"
 )
 
@@ -52,6 +53,7 @@ type Stage struct {
 	Purpose string
 	Module  *ir.Module
 	Elapsed time.Duration
+	Remarks []passes.Remark // what an optimisation did on each line, or why it could not
 }
 
 // Failure is an internal error: a pass crashed, or the verifier rejected what it made.

@@ -16,20 +16,21 @@ import (
 // pass works on a copy.
 func (r *Result) finish(m *ir.Module, rows []Row, keepStages bool) {
 	for n, row := range rows {
-		if r.Options.Skips(row.Name) || m.After(row.Name) {
+		if r.Options.Skips(row.Name) || m.After(row.Name) || r.Options.Opt < row.Level {
 			continue
 		}
 		started := time.Now()
 		if keepStages {
 			m = m.Clone()
 		}
-		r.apply(row.Name, m, row.workLeft(m))
+		remarks := r.apply(row.Name, m, row.workLeft(m))
 		if r.Failure != nil || r.Refused() {
 			return
 		}
 		if !r.accept(row.Pass, m, started, keepStages || n == len(rows)-1) {
 			return
 		}
+		r.Stages[len(r.Stages)-1].Remarks = remarks
 	}
 }
 
@@ -47,7 +48,7 @@ func (row Row) workLeft(m *ir.Module) func(*passes.Run) {
 }
 
 // apply does the work of a pass or a step to a module, and notes in the module that it is done.
-func (r *Result) apply(name string, m *ir.Module, work func(*passes.Run)) {
+func (r *Result) apply(name string, m *ir.Module, work func(*passes.Run)) []passes.Remark {
 	run := &passes.Run{Module: m}
 	r.guard(name, run, func() {
 		if m.Holds(ir.Flat) { // IR that was edited may have blocks that nothing reaches
@@ -66,6 +67,7 @@ func (r *Result) apply(name string, m *ir.Module, work func(*passes.Run)) {
 	}
 	m.Done = slices.DeleteFunc(m.Done, func(earlier string) bool { return passOf(earlier) == passOf(name) })
 	m.Done = append(m.Done, name)
+	return run.Remarks()
 }
 
 // accept verifies what a pass has made, and records it as a stage if it is sound. Only a module
@@ -83,7 +85,7 @@ func (r *Result) accept(pass Pass, m *ir.Module, started time.Time, named bool) 
 		}
 	})
 	if r.Failure == nil {
-		r.Stages = append(r.Stages, Stage{pass.Name, pass.Purpose, m, time.Since(started)})
+		r.Stages = append(r.Stages, Stage{Name: pass.Name, Purpose: pass.Purpose, Module: m, Elapsed: time.Since(started)})
 	}
 	return r.Failure == nil
 }

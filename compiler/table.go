@@ -65,6 +65,16 @@ var standard = mustBeSound([]Row{
 		Run:    passes.Simplify,
 		Steps:  passes.SimplifySteps(),
 	},
+	optimisation("iterators", "Keeps the index of a loop over an array in a variable, so that no iterator is made.", passes.Iterators, "passes/speculate.go"),
+	optimisation("shapes", "Guesses each object's properties, and makes an access a guard and a load.", passes.Shapes, "passes/speculate.go", "passes/guess*.go"),
+	optimisation("elements", "Guesses which values are arrays and strings, and reaches their elements behind guards.", passes.Elements, "passes/speculate.go"),
+	optimisation("numbers", "Guesses which operands are numbers, and does their arithmetic behind guards.", passes.Numbers, "passes/speculate.go"),
+	optimisation("calls", "Guesses which function a call calls, and calls it directly behind a guard.", passes.Calls, "passes/speculate.go"),
+	optimisation("inline", "Puts the bodies of small functions in place of their calls.", passes.Inline),
+	optimisation("versions", "Makes a fast and a general version of the code, so that a guard that fails does not come back.", passes.Versions),
+	optimisation("guards", "Removes each guard that another implies, and moves guards out of loops.", passes.Guards),
+	optimisation("ranges", "Does arithmetic on integers where their ranges allow it, and drops the bounds checks that are proved.", passes.Ranges),
+	optimisation("escape", "Keeps the properties of an object that nothing else can see in variables, and does not make it.", passes.Escape),
 	{
 		Pass:  Pass{Name: "suspends", Purpose: "Finds the functions that suspend a task, and classifies their returns."},
 		Needs: ir.InSSA,
@@ -91,6 +101,14 @@ var standard = mustBeSound([]Row{
 		Run:   passes.Roots,
 	},
 })
+
+// optimisation is the row of a pass that runs only at -O2.
+func optimisation(name, purpose string, run func(*passes.Run), files ...string) Row {
+	return Row{
+		Pass:  Pass{Name: name, Purpose: purpose, Optional: true, Level: 2},
+		Needs: ir.InSSA, Before: ir.TasksMarked, Run: run, Files: files,
+	}
+}
 
 // backEndNeeds is what must hold after the last pass, for LLVM IR to be written.
 const backEndNeeds = ir.Rooted

@@ -81,7 +81,10 @@ const (
 	DescEnd         = 44 // the first address after the module's data
 	DescMemoryLimit = 48 // bytes of heap
 	DescReasons     = 52 // the file descriptor that is told why the runtime ends a run
-	DescSize        = 56
+	DescShapes      = 56 // the tree of the shapes that the program tests for, or 0
+	DescInlined     = 60 // the table of inlined lines
+	DescLastLine    = 64 // the greatest number that is a line of the source
+	DescSize        = 72
 
 	DescFlagGCStress  = 1
 	DescFlagRealClock = 2
@@ -108,7 +111,7 @@ const (
 	InfoSize      = 24
 )
 
-// A call record is the last word that a function of the program has on the shadow stack, and a
+// CallMark tells a call record from a value. A record is the last word that a function of the program has on the shadow stack, and a
 // stack trace is a list of them. It holds CallMark in its top 16 bits, then the line at which the
 // caller waits, and in its low half the address of the function's site. The mark makes it a NaN that
 // no value is, and that the collector passes over.
@@ -116,10 +119,58 @@ const CallMark = 0x7FF9
 
 // Offsets in a site, which says how a stack trace names a function. Each field is an i32.
 const (
-	SiteName  = 0 // a text, or 0 for the ramp of an async function, as its state machine stands for it
+	SiteName  = 0 // a text, or 0 if the function that it calls stands for it, as with the ramp of an async function
 	SiteInfo  = 4 // the function's info, or 0 if it is only called directly
 	SiteFlags = 8 // the flags that its info has, or would have
 	SiteSize  = 12
+)
+
+// A line of a function that was inlined gets a number of its own, above DescLastLine, so that a stack
+// trace can still list the call. These are the offsets in its entry. Each field is an i32.
+const (
+	InlinedLine   = 0 // the line in the source
+	InlinedSite   = 4 // of the function that was inlined
+	InlinedCaller = 8 // the line of the call, which may be an inlined one too
+	InlinedSize   = 12
+)
+
+// The shapes that a program tests for are lists of keys, and form a tree by their prefixes. Its nodes
+// are numbered in preorder from the root, 0, so those that start with a prefix have a range of numbers.
+const (
+	NodeKey  = 0 // the address of the string slot that holds the key which the node adds
+	NodeEnd  = 4 // the number after that of its last descendant
+	NodeSize = 8
+)
+
+// The built-in functions that a program at -O2 can recognise, and do the work of in place.
+const (
+	IntrinsicPush = 100 + iota
+	IntrinsicPop
+	IntrinsicCharCodeAt
+	IntrinsicFloor
+	IntrinsicCeil
+	IntrinsicTrunc
+	IntrinsicSqrt
+	IntrinsicAbs
+	IntrinsicMin
+	IntrinsicMax
+	IntrinsicImul
+)
+
+// The types of a typed array's elements. The low two bits are the logarithm of an element's size.
+const (
+	TypeUint8 = iota
+	TypeUint16
+	TypeInt32
+	TypeFloat64
+	TypeInt8
+	TypeInt16
+	TypeUint32
+	TypeBigInt64
+	TypeUint8Clamped
+	TypeFloat16
+	TypeFloat32
+	TypeBigUint64
 )
 
 // The flags of a function info.

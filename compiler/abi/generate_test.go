@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "write the files that are generated from
 
 const generatedHeading = "// Code generated from compiler/abi/abi.go by \"go generate ./compiler/abi\". DO NOT EDIT.\n\n"
 
-var wordBoundary = regexp.MustCompile(`([a-z])([A-Z])|([A-Z])([A-Z][a-z])`)
+var wordBoundary = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
 
 // dialectName spells DescFlagGCStress as DESC_FLAG_GC_STRESS.
 func dialectName(name string) string {
@@ -31,7 +31,7 @@ func capitalWordsInRuntime(t *testing.T) map[string]bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	capitals := regexp.MustCompile(`\b[A-Z][A-Z_]+\b`)
+	capitals := regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`)
 	words := map[string]bool{}
 	for _, file := range files {
 		text, err := os.ReadFile(file)

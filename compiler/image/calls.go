@@ -64,10 +64,16 @@ func LineBits(pos ir.Pos) uint64 { return uint64(min(max(pos.Line, 0), MaxLine))
 func (im *Image) RuntimeCall(instr *ir.Instr) (args, buffered []*ir.Instr) {
 	info := instr.Op.Info()
 	switch instr.Op {
-	case ir.OpClosure:
+	case ir.OpHasShape:
+		first, end := im.shapes.span(instr.Text)
+		return []*ir.Instr{instr.Args[0], ir.Int32(first), ir.Int32(end - first)}, nil
+	case ir.OpClosure, ir.OpIsClosure:
 		args = append(args, ir.Int32(int(im.infos[instr.Func])))
 	case ir.OpFrameNew:
 		args = append(args, ir.Int32(im.codes[instr.Func]))
+	}
+	if instr.Op.Has(ir.ImmIndex) {
+		args = append(args, ir.Int32(instr.Index))
 	}
 	if instr.Op.Has(ir.ImmLayout) {
 		args = append(args, ir.Int32(len(instr.Layout.Fields)))

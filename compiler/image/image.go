@@ -54,7 +54,9 @@ type Image struct {
 	caches  map[*ir.Instr]uint32
 
 	sites, resumedSites map[*ir.Func]uint32
-	ramps               map[*ir.Func]*ir.Func // of each state machine
+	ramps               map[*ir.Func]*ir.Func // of each state machine, and of each function that another forwards to
+	inlined             map[inlinedLine]int32
+	shapes              shapeNode
 }
 
 // LimitError says that a module is too large for the address map or for an engine.
@@ -70,6 +72,7 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 		globals: map[*ir.Field]uint32{}, strings: map[string]uint32{}, texts: map[string]uint32{},
 		infos: map[*ir.Func]uint32{}, codes: map[*ir.Func]int{}, caches: map[*ir.Instr]uint32{},
 		sites: map[*ir.Func]uint32{}, resumedSites: map[*ir.Func]uint32{}, ramps: map[*ir.Func]*ir.Func{},
+		inlined: map[inlinedLine]int32{},
 	}
 	limit := uint32(abi.ProgramData + maxProgramData)
 	if m.Runtime {
@@ -86,6 +89,8 @@ func New(m *ir.Module, firstCode int, settings Settings) (*Image, error) {
 	im.placeTexts(m)
 	im.placeInfos()
 	im.placeSites(m, names)
+	im.placeInlinedLines(m)
+	im.placeShapes()
 	im.align(abi.CacheSize)
 	for n, instr := range cached {
 		im.caches[instr] = im.here() + uint32(n*abi.CacheSize)
@@ -132,7 +137,10 @@ func (im *Image) collect(m *ir.Module) []*ir.Instr {
 			if instr.Op.Is(ir.Cached) {
 				cached = append(cached, instr)
 			}
-			if instr.Op == ir.OpFrameNew && !f.Is(ir.Resume) {
+			if instr.Op == ir.OpHasShape {
+				im.noteShape(instr)
+			}
+			if instr.Op == ir.OpCallDirect && f.Is(ir.Forwards) || instr.Op == ir.OpFrameNew && !f.Is(ir.Resume) {
 				im.ramps[instr.Func] = f
 			}
 		}

@@ -40,7 +40,8 @@ func (im *Image) AwaitRecord(f *ir.Func, pos ir.Pos) uint64 {
 
 func isAsyncFunction(f *ir.Func) bool { return f.Is(ir.Async) && !f.Is(ir.Generator) }
 
-// sourceOf returns the function that the user wrote: for a state machine, its ramp.
+// sourceOf returns the function that the user wrote: for a state machine its ramp, and for the
+// direct part of a function the one that forwards to it.
 func (im *Image) sourceOf(f *ir.Func) *ir.Func {
 	if ramp := im.ramps[f]; ramp != nil {
 		return ramp
@@ -89,7 +90,7 @@ func (im *Image) placeSites(m *ir.Module, names map[*ir.Func]string) {
 		im.sites[f] = im.here()
 		im.resumedSites[f] = im.here()
 		im.appendWords(im.texts[names[f]], info, flags)
-		if isAsyncFunction(f) {
+		if isAsyncFunction(f) || f.Is(ir.Forwards) {
 			im.sites[f] = im.here()
 			im.appendWords(0, info, flags)
 		}

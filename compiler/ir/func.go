@@ -50,19 +50,22 @@ const (
 	Recursive // a machine function that checks its depth
 	Collects  // the entry of the collector
 	Mixin     // a class with a parenthesis before its first brace, which Node prints as a function
+	Forwards  // it only hands its call on to a direct function, so it counts for no depth and no frame
 	Sloppy    // it is sloppy code
 )
 
 var attrNames = [...]string{
 	"direct", "constructor", "class", "derived", "generator", "async", "task", "resume",
-	"nothrow", "nocollect", "machine", "inline", "cold", "recursive", "collects", "mixin", "sloppy",
+	"nothrow", "nocollect", "machine", "inline", "cold", "recursive", "collects", "mixin", "forwards", "sloppy",
 }
 
 // Is reports whether the function has any of the attributes.
 func (f *Func) Is(attrs Attrs) bool { return f.Attrs&attrs != 0 }
 
 // ChecksDepth reports whether the function throws a RangeError on entry when calls are too deep.
-func (f *Func) ChecksDepth() bool { return !f.Is(NoThrow) && (!f.Is(Machine) || f.Is(Recursive)) }
+func (f *Func) ChecksDepth() bool {
+	return !f.Is(NoThrow|Forwards) && (!f.Is(Machine) || f.Is(Recursive))
+}
 
 // HasCode reports whether the function can be called through a code id.
 func (f *Func) HasCode() bool { return !f.Is(Direct) || f.Is(Resume) }

@@ -48,6 +48,15 @@ func (t Type) IsInt() bool { return t == I32 || t == I64 || t == Ptr }
 // the end is exclusive. The zero Pos means that there is none.
 type Pos struct {
 	Line, Column, EndLine, EndColumn int32
+
+	Inlined *Inlining // set if the range is in a function that was copied into its caller
+}
+
+// Inlining is a call whose callee's body has taken its place. Nothing changes one once it is made.
+type Inlining struct {
+	Callee string // the function's name in the IR
+	Line   int32  // of the call
+	Outer  *Inlining
 }
 
 // Options are the choices that a module was compiled with.
@@ -239,9 +248,10 @@ const (
 	Suspends                      // a call of a function that suspends its task
 	Rethrow                       // a throw that passes an exception on, and keeps its line
 	Cleanup                       // a landing pad that passes its exception on, so the unwinder's search goes past it
+	Guard                         // a branch whose second way is rare, and is right whatever the condition
 )
 
-var flagNames = [...]string{"nothrow", "suspends", "again", "cleanup"}
+var flagNames = [...]string{"nothrow", "suspends", "again", "cleanup", "guard"}
 
 // Has reports whether the instruction has the flag.
 func (i *Instr) Has(flag Flags) bool { return i.Flags&flag != 0 }

@@ -37,7 +37,7 @@ const (
 )
 
 // OpInfo describes an op. An op with a Runtime function is a call of it, with these arguments in
-// order: the function info for OpClosure or the code id for OpFrameNew; the number of fields for
+// order: the function info for OpClosure and OpIsClosure, or the code id for OpFrameNew; an ImmIndex; the number of fields for
 // an ImmLayout; the fixed operands, with undefined for an optional one that is absent; the count of
 // the variadic operands, which go in the argument buffer; the address of the Text for an ImmText;
 // and the address of the instruction's own inline cache if the op is Cached.

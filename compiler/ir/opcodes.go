@@ -239,6 +239,50 @@ const (
 	OpRootSet
 	OpRootClear
 
+	OpIsNumber
+	OpIsObject
+	OpIsArray
+	OpIsString
+	OpIsClosure
+	OpIsIntrinsic
+	OpHasShape
+	OpFieldLoad
+	OpFieldStore
+	OpShapeLiteral
+	OpShapeInstance
+	OpObjectNew
+	OpPeek
+	OpPeekShape
+	OpGlobalObject
+	OpStringPrototype
+	OpStringLength
+	OpStringUnit
+	OpUnitString
+	OpArrayNew
+	OpArrayLength
+	OpCapacity
+	OpElementLoad
+	OpElementStore
+	OpCanGrow
+	OpArrayExtend
+	OpArrayShorten
+	OpTypedCount
+	OpHasTypedLength
+	OpTypedData
+	OpTypedLoad
+	OpTypedStore
+	OpTypedLoadFloat
+	OpTypedStoreFloat
+	OpIteratesPlainly
+	OpIterOpenAt
+	OpIterNextAt
+	OpIterCloseAt
+	OpIterAbortAt
+	OpClosesSilently
+	OpIsExactly
+	OpFMin
+	OpFMax
+
 	// Machine arithmetic.
 
 	OpBox

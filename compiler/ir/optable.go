@@ -423,6 +423,7 @@ var opGroups = []opGroup{
 		{OpRootClear, "root.clear", "", 0, ImmIndex, "",
 			"Clears a word of the function's shadow stack frame."},
 	}},
+	optimisedOps,
 	{"Machine arithmetic", []opRow{
 		{OpBox, "box", "any -> value", Pure, 0, "",
 			"Makes a value of an `f64`, a signed `i32` or an `i1`."},

@@ -53,6 +53,9 @@ func Join(lines []Line) string {
 		text.WriteString(code)
 		if p := line.Pos; p.Line > 0 {
 			fmt.Fprintf(&text, "%*s!%d:%d-%d:%d", max(column-len(code), 1), "", p.Line, p.Column, p.EndLine, p.EndColumn)
+			for call := p.Inlined; call != nil; call = call.Outer {
+				fmt.Fprintf(&text, " in @%s from %d", call.Callee, call.Line)
+			}
 		}
 		text.WriteString(line.remark)
 		text.WriteByte('\n')

@@ -155,7 +155,18 @@ func (s *scanner) position() Pos {
 			parts[n] = int32(s.count(1 << 30))
 		}
 	}
-	return Pos{parts[0], parts[1], parts[2], parts[3]}
+	return Pos{Line: parts[0], Column: parts[1], EndLine: parts[2], EndColumn: parts[3], Inlined: s.inlinings()}
+}
+
+// inlinings reads the calls by which a position came to be in its function, innermost first.
+func (s *scanner) inlinings() (first *Inlining) {
+	for next := &first; s.keyword("in"); next = &(*next).Outer {
+		s.expect("@")
+		callee := s.name("a function")
+		s.expect("from")
+		*next = &Inlining{Callee: callee, Line: int32(s.count(1 << 30))}
+	}
+	return first
 }
 
 // constant reads an operand that is written in place.

@@ -28,9 +28,6 @@ var floatIntrinsics = map[ir.Op]string{
 
 // arithmetic emits machine arithmetic, and returns nil for any other instruction.
 func (fe *funcEmitter) arithmetic(instr *ir.Instr) value.Value {
-	if near := fe.nearCounter(instr); near != nil {
-		return near
-	}
 	switch args := fe.valuesOf(instr.Args); len(args) {
 	case 1:
 		return fe.unary(instr, args[0])

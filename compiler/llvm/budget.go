@@ -6,51 +6,46 @@ import (
 	"unwind/compiler/ir"
 )
 
-// Each fast path that is inlined costs opt and llc several milliseconds, and llc's time for Wasm
-// grows with the square of a function's blocks. These bound what a program gets.
+// Each fast path that is inlined costs opt and llc milliseconds, and llc's time for Wasm grows with the
+// square of a function's blocks. These bound what a program gets.
 const (
-	maxSplitInModule   = 600
+	maxSplitInModule   = 2000
 	maxSplitInFunction = 200
+	maxSplitWhereRare  = 150 // of those in the module, in code that runs only after a guard has failed
 )
 
-// chooseSplits picks the operations that get their fast paths: those in loops first, and then the
-// rest, except at the top level, which runs only once.
+// chooseSplits picks the operations that get their fast paths: those in loops first, then the rest, and
+// last those behind a guard's slow way. What the top level runs only once gets none.
 func (e *emitter) chooseSplits() {
 	e.split = map[*ir.Instr]bool{}
 	if !e.Optimized {
 		return
 	}
-	taken := map[*ir.Func]int{}
-	take := func(b *ir.Block) {
-		for _, instr := range b.Instrs {
-			if e.library.Split[instr.Op.Info().Runtime] && len(e.split) < maxSplitInModule && taken[b.Func] < maxSplitInFunction {
-				e.split[instr] = true
-				taken[b.Func]++
-			}
-		}
-	}
-	var straight []*ir.Block
+	var looping, straight, rare []*ir.Block
 	for _, f := range e.source.Funcs {
-		order := f.ReversePostorder()
-		rank := make([]int, f.NumBlocks)
-		for n, b := range order {
-			rank[b.Num] = n
-		}
-		// A loop lies between its header and the last block that goes back there.
-		loopEnd := -1
-		for n, b := range order {
-			if len(b.Preds) > 0 {
-				last := slices.MaxFunc(b.Preds, func(x, y *ir.Block) int { return rank[x.Num] - rank[y.Num] })
-				loopEnd = max(loopEnd, rank[last.Num])
-			}
-			if n <= loopEnd {
-				take(b)
-			} else if f.Name != ir.MainName {
+		loops, usual := ir.FindLoops(f), f.UsualBlocks()
+		for _, b := range f.Blocks {
+			switch inLoop := loops.Innermost(b) != nil; {
+			case inLoop && usual[b.Num]:
+				looping = append(looping, b)
+			case inLoop:
+				rare = append(rare, b)
+			case usual[b.Num] && f.Name != ir.MainName && f.Name != ir.MainName+".resume":
 				straight = append(straight, b)
 			}
 		}
 	}
-	for _, b := range straight {
-		take(b)
+	taken := map[*ir.Func]int{}
+	take := func(blocks []*ir.Block, most int) {
+		for _, b := range blocks {
+			for _, instr := range b.Instrs {
+				if e.library.Split[instr.Op.Info().Runtime] && len(e.split) < most && taken[b.Func] < maxSplitInFunction {
+					e.split[instr] = true
+					taken[b.Func]++
+				}
+			}
+		}
 	}
+	take(slices.Concat(looping, straight), maxSplitInModule)
+	take(rare, min(len(e.split)+maxSplitWhereRare, maxSplitInModule))
 }

@@ -263,16 +263,8 @@ func (fe *funcEmitter) splitCall(instr *ir.Instr, operands []*ir.Instr) {
 	if fe.declared[symbol+fastSuffix] == nil {
 		fe.declared[symbol+fastSuffix] = fe.newFastFunc(symbol, signature)
 	}
-	fast, l := fe.declared[symbol+fastSuffix], fe.loops.current
-	if fe.loops.next != nil {
-		fe.threw = constant.False
-		fe.finishCall(instr, fe.attempt(fast, fe.fastArguments(instr, operands), l.slow[instr]))
-		return
-	}
+	fast := fe.declared[symbol+fastSuffix]
 	slow, done := fe.newBlock("slow"), fe.newBlock("done")
-	if l != nil {
-		l.slow[instr] = slow
-	}
 	quick := fe.attempt(fast, fe.fastArguments(instr, operands), slow)
 	tried := fe.b
 	tried.NewBr(done)

@@ -35,7 +35,6 @@ type funcEmitter struct {
 	stackHome value.Value // see saveStack
 	jumps     jumpState
 	pads      padState
-	loops     loopState
 	inlinable bool // a function of the runtime that may be copied into programs
 	roots     lateRoots
 	threw     value.Value // after a split call under check, what the next test of the flag gives
@@ -59,23 +58,16 @@ func (e *emitter) emitBody(f *ir.Func, fn *ll.Func, path *fastPath) []string {
 		values: make([]value.Value, f.NumInstrs),
 	}
 	order := slices.DeleteFunc(f.ReversePostorder(), func(b *ir.Block) bool { return path != nil && !path.reaches[b] })
-	fe.findLoops(order)
 	for _, b := range order {
 		fe.blocks[b.Num] = fe.newBlock(b.Name)
 		for _, phi := range b.Phis() {
-			if fe.loops.of[b] == nil {
-				inst := &ll.InstPhi{Typ: llvmType(phi.Type)}
-				fe.blocks[b.Num].Insts = append(fe.blocks[b.Num].Insts, inst)
-				fe.values[phi.Num] = fe.named(inst, phi.Name)
-			}
+			inst := &ll.InstPhi{Typ: llvmType(phi.Type)}
+			fe.blocks[b.Num].Insts = append(fe.blocks[b.Num].Insts, inst)
+			fe.values[phi.Num] = fe.named(inst, phi.Name)
 		}
 	}
 	for _, b := range order {
-		if l := fe.loops.of[b]; l == nil {
-			fe.block(b, path)
-		} else if b == l.header {
-			fe.emitLoop(l)
-		}
+		fe.block(b, path)
 	}
 	fe.fn.Blocks = slices.Concat(fe.parts...)
 	return slices.Sorted(maps.Keys(e.used))
@@ -139,6 +131,11 @@ func (fe *funcEmitter) kept(v value.Value, name string) value.Value {
 		n.SetName(fe.numbered(name))
 	}
 	return v
+}
+
+// local returns a new variable of the function.
+func (fe *funcEmitter) local(t types.Type, name string) value.Value {
+	return fe.named(fe.blocks[0].NewAlloca(t), name)
 }
 
 func (fe *funcEmitter) newBlock(name string) *ll.Block { return ll.NewBlock(fe.unique(name)) }
@@ -235,9 +232,6 @@ func returnZero(b *ll.Block, t types.Type) {
 func (fe *funcEmitter) set(instr *ir.Instr, v value.Value) {
 	fe.values[instr.Num] = fe.named(v, instr.Name)
 	fe.saveForPads(instr)
-	if home := fe.loopHome(instr); home != nil {
-		fe.b.NewStore(v, home)
-	}
 }
 
 // value returns an operand for use at the end of the current block.
@@ -247,9 +241,6 @@ func (fe *funcEmitter) value(v *ir.Instr) value.Value {
 		return fe.load(fe.fixed(fe.image.String(v.Text), types.I64), constantArea)
 	case v.IsConstant():
 		return literal(v.Type, v.Bits)
-	}
-	if home := fe.loopHome(v); home != nil {
-		return fe.load(home, anyArea)
 	}
 	return fe.afterJump(v)
 }
@@ -293,9 +284,6 @@ func (d double) IsConstant()      {}
 
 // edge feeds the phis of a successor, and returns its block. It comes just before the terminator.
 func (fe *funcEmitter) edge(to *ir.Block) *ll.Block {
-	if l := fe.loops.of[to]; l != nil {
-		return fe.loopEdge(l, to)
-	}
 	for _, phi := range to.Phis() {
 		inst := fe.values[phi.Num].(*ll.InstPhi)
 		// Several edges from one block must bring the very same value.
@@ -311,7 +299,7 @@ func (fe *funcEmitter) edge(to *ir.Block) *ll.Block {
 // line returns the source line that an instruction runs for, as it stands in the stack word.
 func (fe *funcEmitter) line(instr *ir.Instr) uint64 {
 	if instr.Pos.Line > 0 {
-		return image.LineBits(instr.Pos)
+		return fe.image.LineBits(instr.Pos)
 	}
 	return image.LineBits(fe.f.Pos)
 }

@@ -100,6 +100,9 @@ func (fe *funcEmitter) control(instr *ir.Instr) bool {
 		if instr.Args[0].Op == ir.OpExnPending {
 			fe.rarely(branch, 0)
 		}
+		if instr.Has(ir.Guard) {
+			fe.rarely(branch, 1)
+		}
 	case ir.OpSwitch:
 		var cases []*ll.Case
 		seen := map[int32]bool{}

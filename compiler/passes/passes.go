@@ -20,7 +20,8 @@ type Run struct {
 
 	Explains bool // someone will read this stage, so an analysis should leave its findings as remarks
 
-	kinds *inference // what the step types/infer hands to types/unbox
+	remarks []Remark
+	kinds   *inference // what the step types/infer hands to types/unbox
 }
 
 // Step is one part of a pass, after which the module is sound, so that it can be shown and run.

@@ -132,6 +132,27 @@ type expression struct {
 	op       ir.Op
 	t        ir.Type
 	operands [2]operandKey
+	index    int
+	text     string
+	subject  any // the function or the field that it names
+}
+
+func expressionOf(instr *ir.Instr) expression {
+	key := expression{op: instr.Op, t: instr.Type, index: instr.Index, text: instr.Text, subject: instr.Func}
+	if instr.Field != nil {
+		key.subject = instr.Field
+	}
+	for n, arg := range instr.Args {
+		switch arg.Op {
+		case ir.OpConst:
+			key.operands[n] = operandKey{t: arg.Type, bits: arg.Bits}
+		case ir.OpString:
+			key.operands[n] = operandKey{text: arg.Text}
+		default:
+			key.operands[n] = operandKey{instr: arg}
+		}
+	}
+	return key
 }
 
 // operandKey is an instruction or, as equal constants need not be the same *ir.Instr, a type and bits.
@@ -139,19 +160,13 @@ type operandKey struct {
 	instr *ir.Instr
 	t     ir.Type
 	bits  uint64
+	text  string
 }
 
 // numberValue is local value numbering. It returns the instruction that has computed the same
 // expression earlier in the block. If there is none, it notes this one and returns nil.
 func (p *folder) numberValue(instr *ir.Instr) *ir.Instr {
-	key := expression{op: instr.Op, t: instr.Type}
-	for n, arg := range instr.Args {
-		if arg.Op == ir.OpConst {
-			key.operands[n] = operandKey{t: arg.Type, bits: arg.Bits}
-		} else {
-			key.operands[n] = operandKey{instr: arg}
-		}
-	}
+	key := expressionOf(instr)
 	if earlier := p.computed[key]; earlier != nil && earlier.Block == instr.Block {
 		return earlier
 	}

@@ -93,6 +93,8 @@ func targetFor(branch, constant *ir.Instr) *ir.Block {
 func foldBranch(branch *ir.Instr) bool {
 	condition := branch.Args[0]
 	switch {
+	case branch.Has(ir.Guard) && !ir.SameValue(condition, ir.Bool(false)):
+		return false // Its ways cannot be swapped, and one that always holds marks a place for later guards.
 	case condition.IsConstant():
 		becomeJump(branch, targetFor(branch, condition))
 		return true

@@ -18,12 +18,21 @@ func SSA(r *Run) {
 
 func constructSSA(f *ir.Func) { newSSABuilder(f).build() }
 
+// promoteSlots is constructSSA for a later pass that has made slots for its own ends. They hold none of
+// the source's variables, so the debug information stays as it is.
+func promoteSlots(f *ir.Func) {
+	s := newSSABuilder(f)
+	s.ownSlots = true
+	s.build()
+}
+
 // ssaBuilder replaces each load of one function by the definition that reaches it.
 type ssaBuilder struct {
 	*definitions
 	f            *ir.Func
 	replacements map[*ir.Instr]*ir.Instr // for each load, the value that it would have read
 	phis         []newPhi
+	ownSlots     bool
 
 	valueAtEnd func(*ir.Slot, *ir.Block) *ir.Instr // reachingEnd
 }
@@ -53,7 +62,7 @@ func (s *ssaBuilder) build() {
 		s.replacements[load] = value
 	}
 	s.fillPhis()
-	if s.f.Module.Debug && !s.f.Is(ir.Resume) { // which has its bindings from before it was split off
+	if s.f.Module.Debug && !s.ownSlots && !s.f.Is(ir.Resume) { // which has its bindings from before it was split off
 		s.bindVariables()
 	}
 

@@ -56,6 +56,12 @@ declare const DESC_END: i32;
 declare const DESC_MEMORY_LIMIT: i32;
 /** the file descriptor that is told why the runtime ends a run */
 declare const DESC_REASONS: i32;
+/** the tree of the shapes that the program tests for, or 0 */
+declare const DESC_SHAPES: i32;
+/** the table of inlined lines */
+declare const DESC_INLINED: i32;
+/** the greatest number that is a line of the source */
+declare const DESC_LAST_LINE: i32;
 declare const DESC_FLAG_GC_STRESS: i32;
 declare const DESC_FLAG_REAL_CLOCK: i32;
 /** the module was compiled to expect BigInts */
@@ -73,12 +79,47 @@ declare const INFO_NAME: i32;
 declare const INFO_TEXT_START: i32;
 declare const INFO_TEXT_END: i32;
 declare const CALL_MARK: i32;
-/** a text, or 0 for the ramp of an async function, as its state machine stands for it */
+/** a text, or 0 if the function that it calls stands for it, as with the ramp of an async function */
 declare const SITE_NAME: i32;
 /** the function's info, or 0 if it is only called directly */
 declare const SITE_INFO: i32;
 /** the flags that its info has, or would have */
 declare const SITE_FLAGS: i32;
+/** the line in the source */
+declare const INLINED_LINE: i32;
+/** of the function that was inlined */
+declare const INLINED_SITE: i32;
+/** the line of the call, which may be an inlined one too */
+declare const INLINED_CALLER: i32;
+declare const INLINED_SIZE: i32;
+/** the address of the string slot that holds the key which the node adds */
+declare const NODE_KEY: i32;
+/** the number after that of its last descendant */
+declare const NODE_END: i32;
+declare const NODE_SIZE: i32;
+declare const INTRINSIC_PUSH: i32;
+declare const INTRINSIC_POP: i32;
+declare const INTRINSIC_CHAR_CODE_AT: i32;
+declare const INTRINSIC_FLOOR: i32;
+declare const INTRINSIC_CEIL: i32;
+declare const INTRINSIC_TRUNC: i32;
+declare const INTRINSIC_SQRT: i32;
+declare const INTRINSIC_ABS: i32;
+declare const INTRINSIC_MIN: i32;
+declare const INTRINSIC_MAX: i32;
+declare const INTRINSIC_IMUL: i32;
+declare const TYPE_UINT8: i32;
+declare const TYPE_UINT16: i32;
+declare const TYPE_INT32: i32;
+declare const TYPE_FLOAT64: i32;
+declare const TYPE_INT8: i32;
+declare const TYPE_INT16: i32;
+declare const TYPE_UINT32: i32;
+declare const TYPE_BIG_INT64: i32;
+declare const TYPE_UINT8_CLAMPED: i32;
+declare const TYPE_FLOAT16: i32;
+declare const TYPE_FLOAT32: i32;
+declare const TYPE_BIG_UINT64: i32;
 /** `new` may call it */
 declare const FUNC_CONSTRUCTOR: i32;
 /** it makes its own `this`, and only `new` may call it */

@@ -18,6 +18,7 @@ import "./heap/output.ts";
 
 // objects: shapes, properties, functions, conversions and errors.
 import "./objects/shapes.ts";
+import "./objects/shape-tree.ts";
 import "./objects/objects.ts";
 import "./objects/arrays.ts";
 import "./objects/properties.ts";
@@ -144,6 +145,12 @@ import "./node/events.ts";
 import "./node/abort.ts";
 import "./node/timers.ts";
 import "./node/shell.ts";
+
+// optimised: the instructions that the passes of -O2 bring in.
+import "./optimised/tests.ts";
+import "./optimised/objects.ts";
+import "./optimised/elements.ts";
+import "./optimised/typed.ts";
 
 // run: the entry points that the engines call.
 import "./run/preview.ts";

@@ -9,7 +9,7 @@ import (
 
 // Files is the runtime's source, from main.ts.
 //
-//go:embed main.ts missing.txt heap objects iteration async lib regexp bigint binary node run unicode
+//go:embed main.ts missing.txt heap objects iteration async lib regexp bigint binary node optimised run unicode
 var Files embed.FS
 
 // PropertyNames lists the Unicode properties of regular expressions: on each line a kind, and the names of one.

@@ -43,10 +43,12 @@ func runtimeParams(op ir.Op) (params []string) {
 		}
 	}
 	addIf(op.Has(ir.ImmFunc))
+	addIf(op.Has(ir.ImmIndex))
 	addIf(op.Has(ir.ImmLayout))
 	params = append(params, op.Info().Operands...)
 	addIf(op.Info().Variadic != "")
 	addIf(op.Has(ir.ImmText))
+	addIf(op == ir.OpHasShape) // its text goes as a range of two numbers
 	addIf(op.Is(ir.Cached))
 	return params
 }

@@ -116,6 +116,10 @@ func (c *checker) checkOwnRule(instr *ir.Instr) {
 	case ir.OpClosure:
 		c.require(!instr.Func.Is(ir.Direct), instr, "cannot be made of a direct function")
 		c.require(len(instr.Args) == 0 || c.stage.Has(ir.ClosuresConverted), instr, "has no operand before closures")
+	case ir.OpIsClosure:
+		c.require(!instr.Func.Is(ir.Direct), instr, "cannot test for a direct function")
+	case ir.OpArrayNew:
+		c.require(instr.Index <= ir.MaxNewArray, instr, "cannot make an array that long")
 	case ir.OpFrameNew:
 		c.require(instr.Func.Is(ir.Resume), instr, "needs a resume function")
 	case ir.OpSuspend:
@@ -126,7 +130,7 @@ func (c *checker) checkOwnRule(instr *ir.Instr) {
 		c.require(c.f.Is(ir.Async), instr, "needs an async function")
 	case ir.OpCoroStart:
 		c.require(c.f.Is(ir.Async|ir.Generator), instr, "needs a generator or an async function")
-	case ir.OpGet, ir.OpSet, ir.OpSetSloppy, ir.OpWithHas, ir.OpDefine:
+	case ir.OpGet, ir.OpSet, ir.OpSetSloppy, ir.OpWithHas, ir.OpDefine, ir.OpPeek, ir.OpPeekShape:
 		c.require(instr.Args[1].Op == ir.OpString, instr, "needs a string constant as its key")
 	case ir.OpRootSet, ir.OpRootClear:
 		c.require(instr.Index < c.f.Roots, instr, "is outside the function's roots")

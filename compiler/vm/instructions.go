@@ -35,7 +35,7 @@ const signBit = 1 << 63
 // begin starts the code of an IR instruction.
 func (t *translator) begin(instr *ir.Instr) {
 	if !t.module.Runtime {
-		t.line = image.LineBits(instr.Pos)
+		t.line = t.image.LineBits(instr.Pos)
 		if t.line == 0 {
 			t.line = image.LineBits(t.f.Pos)
 		}

@@ -1,18 +1,6 @@
 // What typed arrays and DataViews share: a range of a buffer, and the types of element.
 
-// A view's CELL_STATE is its type, whose low two bits are the logarithm of an element's size.
-const TYPE_UINT8 = 0;
-const TYPE_UINT16 = 1;
-const TYPE_INT32 = 2;
-const TYPE_FLOAT64 = 3;
-const TYPE_INT8 = 4;
-const TYPE_INT16 = 5;
-const TYPE_UINT32 = 6;
-const TYPE_BIG_INT64 = 7;
-const TYPE_UINT8_CLAMPED = 8;
-const TYPE_FLOAT16 = 9;
-const TYPE_FLOAT32 = 10;
-const TYPE_BIG_UINT64 = 11;
+// A view's CELL_STATE is its type, one of the TYPE_ constants of compiler/abi.
 
 const typeNames: value = splitText(
   "Uint8 Uint16 Int32 Float64 Int8 Int16 Uint32 BigInt64 Uint8Clamped Float16 Float32 BigUint64",

@@ -41,9 +41,19 @@ let stressed: boolean = false;
 
 /** Allocates a multiple of 8 bytes up to MAX_SMALL. The caller writes the header. @inline */
 function allocate(size: i32): ptr {
+  return hasRoom(size, size) ? takeCell(size) : allocateSlowly(size);
+}
+
+/** Whether the run in which cells of a size are being made has so many bytes left. @inline */
+function hasRoom(size: i32, bytes: i32): boolean {
+  const sizeClass = SIZE_CLASSES + (size << 1);
+  return loadI32(sizeClass, CLASS_CURSOR) + bytes <= loadI32(sizeClass, CLASS_LIMIT);
+}
+
+/** @inline */
+function takeCell(size: i32): ptr {
   const sizeClass = SIZE_CLASSES + (size << 1);
   const cell = loadI32(sizeClass, CLASS_CURSOR);
-  if (cell + size > loadI32(sizeClass, CLASS_LIMIT)) return allocateSlowly(size);
   storeI32(sizeClass, CLASS_CURSOR, cell + size);
   return cell;
 }

@@ -22,7 +22,6 @@ function holdArguments(count: i32): void {
 /** @collects @cold */
 function collect(): void {
   collections++;
-  forgetCaches();
   startMarking();
   markFromRoots(RUNTIME_DATA);
   markFromRoots(PROGRAM_DATA);
@@ -33,6 +32,7 @@ function collect(): void {
   for (let at: ptr = REMEMBERED; at < rememberedEnd; at += 4) markChildren(loadI32(at, 0));
   drainMarkStack();
   settleWeakTables();
+  sweepCaches();
   sweepInternTable();
   releaseSpans();
 }

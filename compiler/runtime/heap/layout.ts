@@ -81,15 +81,18 @@ const SHAPE_OFFSET = 40;
 const SHAPE_END = 44;
 const SHAPE_COUNT = 48;
 const SHAPE_OVERFLOW_COUNT = 52;
-const SHAPE_BYTES = 56;
+/** The node of the program's tree of shapes that stands for its longest prefix, and how many keys that has. */
+const SHAPE_NODE = 56;
+const SHAPE_NODE_DEPTH = 60;
+const SHAPE_BYTES = 64;
 
 /** In a root: the size of a new object. */
 const ROOT_SIZE = SHAPE_OFFSET;
 /** In a root: how many more objects are made before the size is cut to ROOT_WIDEST. */
-const ROOT_TRIALS = 56;
+const ROOT_TRIALS = 64;
 /** In a root: the greatest SHAPE_END among its descendants. */
-const ROOT_WIDEST = 60;
-const ROOT_BYTES = 64;
+const ROOT_WIDEST = 68;
+const ROOT_BYTES = 72;
 
 // Objects. Internal slots come first, then the properties that fit in the cell.
 const OBJECT_SHAPE = 4;
@@ -140,6 +143,8 @@ const ABSENT_WORD = STATIC_HEAP + 16;
 const ITERATOR_CACHE = STATIC_HEAP + 32;
 const PRIMITIVE_CACHE = ITERATOR_CACHE + CACHE_SIZE;
 const KEYED_CACHE = PRIMITIVE_CACHE + CACHE_SIZE;
+const NEXT_CACHE = KEYED_CACHE + CACHE_SIZE;
+const RETURN_CACHE = NEXT_CACHE + CACHE_SIZE;
 const SIZE_CLASSES = STATIC_HEAP + 0x100;
 const SIZE_CLASSES_BYTES = 0x300;
 const UNIT_STRINGS = SIZE_CLASSES + SIZE_CLASSES_BYTES;

@@ -46,7 +46,7 @@ function endRun(status: i32, reason: value): never {
   const fd = loadI32(PROGRAM_DATA, DESC_REASONS);
   writeFlat(fd, "unwind: ");
   writeFlat(fd, reason);
-  const line = currentLine();
+  const line = writtenLine(currentLine());
   if (line > 0) {
     writeFlat(fd, " (line ");
     writeDigits(fd, line);
@@ -65,4 +65,15 @@ function writeDigits(fd: i32, n: i32): void {
     storeU8(start, 0, 0x30 + unsignedRem(rest, 10));
   }
   hostWrite(fd, start, end - start);
+}
+
+/** The entry of a line of a function that was inlined, or zero for any other line. */
+function inlinedEntry(line: i32): ptr {
+  const index: i32 = line === 0 ? -1 : line - loadI32(PROGRAM_DATA, DESC_LAST_LINE) - 1;
+  return index < 0 ? 0 : loadI32(PROGRAM_DATA, DESC_INLINED) + index * INLINED_SIZE;
+}
+
+/** The line of the source that a line from the stack word stands for. */
+function writtenLine(line: i32): i32 {
+  return inlinedEntry(line) === 0 ? line : loadI32(inlinedEntry(line), INLINED_LINE);
 }

@@ -28,13 +28,23 @@ function captureCalls(hidden: value): value {
   for (let at: ptr = stackTop() - 8; at >= SHADOW_STACK && toF64(denseLength(calls)) < 2 * limit; at -= 8) {
     const record = loadI64(at, 0);
     if (toI32(record >>> 48) !== CALL_MARK) continue;
-    const site = toI32(record);
-    if (sought === 0) addCall(calls, site, line);
-    else if (sought === loadI32(site, SITE_INFO)) sought = 0;
+    // The calls that were inlined into this one come first.
+    for (let entry = inlinedEntry(line); entry !== 0; entry = inlinedEntry(line)) {
+      sought = addCallUnlessHidden(calls, loadI32(entry, INLINED_SITE), loadI32(entry, INLINED_LINE), sought);
+      line = loadI32(entry, INLINED_CALLER);
+    }
+    sought = addCallUnlessHidden(calls, toI32(record), line, sought);
     line = recordedLine(record);
   }
+  if (toF64(denseLength(calls)) > 2 * limit) resizeArray(calls, 2 * toI32(limit));
   if (sought === 0) addAwaitingCalls(calls, limit);
   return calls;
+}
+
+/** Gives the info of the function that is still sought, or zero. */
+function addCallUnlessHidden(calls: value, site: ptr, line: i32, sought: ptr): ptr {
+  if (sought === 0) addCall(calls, site, line);
+  return sought === loadI32(site, SITE_INFO) ? 0 : sought;
 }
 
 function recordedLine(record: i64): i32 {

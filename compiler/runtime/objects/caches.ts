@@ -1,9 +1,9 @@
-// Inline caches. Each instruction remembers the last shape that it saw, and behind those stands one
+// Inline caches. Each instruction remembers the last two shapes that it saw, and behind those stands one
 // shared cache by shape and key, which serves the sites that see many shapes.
 //
-// Nothing in a cache is checked against a version. All caches are emptied at each collection, so they
-// keep nothing alive, and whenever a watched object changes its shape. An object is watched once a
-// cache depends on a property that it has or lacks for the sake of an object that inherits from it.
+// Nothing in a cache is checked against a version. All caches are emptied whenever a watched object changes
+// its shape. An object is watched once a cache depends on a property that it has or lacks for the sake of
+// an object that inherits from it. Caches keep nothing alive: a collection drops what names a dead shape.
 
 // An instruction's cache.
 const SITE_SHAPE = 0;
@@ -13,6 +13,8 @@ const SITE_EXTRA = 8;
 /** The next cache that is not empty. */
 const SITE_NEXT = 12;
 const SITE_KEY = 16;
+/** Where the shape, offset and extra of the entry before the last are. */
+const SITE_OLDER = 20;
 
 // An entry of the shared cache starts as a site does.
 /** The key's address plus, for a write, an ACCESS_. */
@@ -35,22 +37,57 @@ const THROUGH_SETTER = 0;
 
 let filledSites: ptr = 0;
 
-/** The collector calls this, so that no cache keeps a cell alive. @upcall */
+function emptySite(site: ptr): void {
+  storeI32(site, SITE_SHAPE, 0);
+  storeI32(site + SITE_OLDER, SITE_SHAPE, 0);
+}
+
 function forgetCaches(): void {
-  for (let site = filledSites; site !== 0; site = loadI32(site, SITE_NEXT)) storeI32(site, SITE_SHAPE, 0);
+  for (let site = filledSites; site !== 0; site = loadI32(site, SITE_NEXT)) emptySite(site);
   filledSites = 0;
   memFill(SHARED_CACHE, 0, SHARED_CACHE_BYTES);
 }
 
+/** A live shape keeps alive all else that an entry points to, but for the shape that a write leads to. */
+function namesLiveShapes(entry: ptr): boolean {
+  return isLive(loadI32(entry, SITE_SHAPE)) && isLive(loadI32(entry, SITE_EXTRA));
+}
+
+/** The collector calls this when it has marked. @upcall */
+function sweepCaches(): void {
+  // Under stress the list would be walked at every allocation, so it is mostly kept short.
+  if (stressed && (collections & 15) !== 0) forgetCaches();
+  let site = filledSites;
+  filledSites = 0;
+  while (site !== 0) {
+    const next = loadI32(site, SITE_NEXT);
+    if (loadI32(site + SITE_OLDER, SITE_SHAPE) !== 0 && !namesLiveShapes(site + SITE_OLDER)) storeI32(site + SITE_OLDER, SITE_SHAPE, 0);
+    if (namesLiveShapes(site)) listSite(site);
+    else emptySite(site);
+    site = next;
+  }
+  memFill(SHARED_CACHE, 0, SHARED_CACHE_BYTES);
+}
+
+/** @inline */
+function listSite(site: ptr): void {
+  storeI32(site, SITE_NEXT, filledSites);
+  filledSites = site;
+}
+
+/** @inline */
+function fillEntry(entry: ptr, shape: ptr, offset: i32, extra: i32): void {
+  storeI32(entry, SITE_SHAPE, shape);
+  storeI32(entry, SITE_OFFSET, offset);
+  storeI32(entry, SITE_EXTRA, extra);
+}
+
 /** @inline */
 function fillSite(site: ptr, shape: ptr, offset: i32, extra: i32): void {
-  if (loadI32(site, SITE_SHAPE) === 0) {
-    storeI32(site, SITE_NEXT, filledSites);
-    filledSites = site;
-  }
-  storeI32(site, SITE_SHAPE, shape);
-  storeI32(site, SITE_OFFSET, offset);
-  storeI32(site, SITE_EXTRA, extra);
+  const last = loadI32(site, SITE_SHAPE);
+  if (last === 0) listSite(site);
+  else fillEntry(site + SITE_OLDER, last, loadI32(site, SITE_OFFSET), loadI32(site, SITE_EXTRA));
+  fillEntry(site, shape, offset, extra);
 }
 
 /** @inline */
@@ -60,9 +97,7 @@ function sharedEntry(shape: ptr, access: i32): ptr {
 
 function fillShared(shape: ptr, access: i32, offset: i32, extra: i32): void {
   const entry = sharedEntry(shape, access);
-  storeI32(entry, SITE_SHAPE, shape);
-  storeI32(entry, SITE_OFFSET, offset);
-  storeI32(entry, SITE_EXTRA, extra);
+  fillEntry(entry, shape, offset, extra);
   storeI32(entry, SHARED_KEY, access);
 }
 
@@ -73,8 +108,17 @@ function siteMatches(site: ptr, v: value): boolean {
 
 /** @inline */
 function opGet(v: value, key: value, site: ptr): value {
-  if (siteMatches(site, v)) return loadValue(address(v) & loadI32(site, SITE_EXTRA), loadI32(site, SITE_OFFSET));
-  return getNamed(v, key, site);
+  if (siteMatches(site, v)) return readThroughSite(address(v), site);
+  return getThroughOlder(v, key, site);
+}
+
+function getThroughOlder(v: value, key: value, site: ptr): value {
+  return siteMatches(site + SITE_OLDER, v) ? readThroughSite(address(v), site + SITE_OLDER) : getNamed(v, key, site);
+}
+
+/** @inline */
+function readThroughSite(object: ptr, site: ptr): value {
+  return loadValue(object & loadI32(site, SITE_EXTRA), loadI32(site, SITE_OFFSET));
 }
 
 /** @inline */
@@ -146,8 +190,11 @@ function getAndCache(start: value, key: value, receiver: value): value {
 
 /** Watches all that an object inherits from, and reports whether a cache may rely on their shapes. */
 function watchPrototypes(object: value): boolean {
-  if (isDictionary(object)) return false;
-  for (let holder = prototypeOf(object); !isNull(holder); holder = prototypeOf(holder)) {
+  return !isDictionary(object) && watchChain(prototypeOf(object));
+}
+
+function watchChain(first: value): boolean {
+  for (let holder = first; !isNull(holder); holder = prototypeOf(holder)) {
     if (isDictionary(holder)) return false;
     setFlag(holder, OBJECT_WATCHED);
   }
@@ -163,13 +210,18 @@ function writeThroughSite(object: value, v: value, site: ptr): void {
 /** @inline */
 function opSet(target: value, key: value, v: value, site: ptr): void {
   if (siteMatches(site, target)) writeThroughSite(target, v, site);
-  else writeNamed(target, key, v, site, ACCESS_SET);
+  else writeThroughOlder(target, key, v, site, ACCESS_SET);
 }
 
 /** @inline */
 function opDefine(object: value, key: value, v: value, site: ptr): void {
   if (siteMatches(site, object)) writeThroughSite(object, v, site);
-  else writeNamed(object, key, v, site, ACCESS_DEFINE);
+  else writeThroughOlder(object, key, v, site, ACCESS_DEFINE);
+}
+
+function writeThroughOlder(target: value, key: value, v: value, site: ptr, access: i32): void {
+  if (siteMatches(site + SITE_OLDER, target)) writeThroughSite(target, v, site + SITE_OLDER);
+  else writeNamed(target, key, v, site, access);
 }
 
 /** Assigns or defines through the shared cache. */

@@ -121,6 +121,7 @@ function childShape(parent: value, key: value, flags: i32): value {
     storeI32(child, SHAPE_OFFSET, ~(VECTOR_DATA + (index << 3)));
     storeI32(child, SHAPE_OVERFLOW_COUNT, index + 1);
   }
+  placeInTree(child);
   const shape = makeValue(TAG_CELL, child);
   addInterned(shape);
   return shape;

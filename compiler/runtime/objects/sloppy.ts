@@ -3,7 +3,7 @@
 /** @inline */
 function opSetSloppy(target: value, key: value, v: value, site: ptr): void {
   if (siteMatches(site, target)) writeThroughSite(target, v, site);
-  else writeNamed(target, key, v, site, ACCESS_SLOPPY);
+  else writeThroughOlder(target, key, v, site, ACCESS_SLOPPY);
 }
 
 /** @inline */

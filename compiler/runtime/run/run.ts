@@ -32,6 +32,7 @@ function start(descriptor: ptr): i32 {
   openHeap(loadI32(descriptor, DESC_MEMORY_LIMIT), (loadI32(descriptor, DESC_FLAGS) & DESC_FLAG_GC_STRESS) !== 0);
   startClock();
   try {
+    placeStaticShapes();
     return runProgram(opClosure(loadI32(descriptor, DESC_MAIN), undefined));
   } catch (error) {
     return endWithException(error);
@@ -79,7 +80,7 @@ function runProgram(main: value): i32 {
 
 /** @upcall */
 function reportUncaught(exception: value): void {
-  const line = lineOfException(exception);
+  const line = writtenLine(lineOfException(exception));
   try {
     if (line !== 0) writeText(2, `${programFilename()}:${integerToString(line)}\n${sourceLine(line)}\n\n`);
     writeText(2, `${inspectUncaught(exception)}\n${scriptHint(exception, line)}`);

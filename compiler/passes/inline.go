@@ -1,0 +1,217 @@
+package passes
+
+import (
+	"slices"
+
+	"unwind/compiler/ir"
+)
+
+// Inline puts a copy of a small function's body in the place of a direct call of it. That saves the call,
+// and lets the passes that follow see both sides of it.
+//
+// It also brings a throw and its handler into one function, and then nothing needs to be unwound:
+//
+//	call.direct @check, %n -> ok unwind catch          branch %bad -> fail, ok
+//	catch: %e = catch                           =>     fail:   jump -> caught
+//	                                                   caught: %e = phi [%error, fail], ...
+//
+// What can still throw in the copy gets the call's handler. Each of its positions remembers the call,
+// so a stack trace lists the function as if it had been called.
+func Inline(r *Run) {
+	if r.Module.Runtime || usesTasks(r.Module) {
+		return
+	}
+	in := &inliner{Run: r, g: guessValues(r.Module), state: map[*ir.Func]visitState{}, sizes: map[*ir.Func]int{}, room: maxGrowthOfModule}
+	in.hot = map[*ir.Func]bool{}
+	for _, f := range in.g.hotFuncs() {
+		in.hot[f] = true
+	}
+	for _, f := range r.Module.Funcs {
+		in.visit(f)
+	}
+}
+
+// These count the instructions that run while no guard fails.
+const (
+	maxInlined        = 60
+	maxInlinedInLoop  = 250
+	maxSizeOfCaller   = 1200
+	maxGrowthOfModule = 15000
+)
+
+type visitState int
+
+const (
+	unvisited visitState = iota
+	visiting             // its callees are being visited, so a call of it is a recursion
+	visited
+)
+
+type inliner struct {
+	*Run
+	g     *guesses
+	hot   map[*ir.Func]bool
+	state map[*ir.Func]visitState
+	sizes map[*ir.Func]int
+	room  int
+}
+
+// visit deals with a function's callees first, so that what is copied has had its own calls inlined.
+func (in *inliner) visit(f *ir.Func) {
+	if in.state[f] != unvisited {
+		return
+	}
+	in.state[f] = visiting
+	for instr := range f.AllInstrs() {
+		if instr.Op == ir.OpCallDirect {
+			in.visit(instr.Func)
+		}
+	}
+	in.sizes[f] = usualSize(f)
+	if in.hot[f] && !f.Is(ir.Forwards) {
+		in.eachOf([]*ir.Func{f}, in.inlineCalls)
+	}
+	in.state[f] = visited
+}
+
+func usualSize(f *ir.Func) (size int) {
+	f.Renumber()
+	usual := f.UsualBlocks()
+	for instr := range f.AllInstrs() {
+		if usual[instr.Block.Num] && instr.Op != ir.OpPhi && instr.Op != ir.OpJump {
+			size++
+		}
+	}
+	return size
+}
+
+func (in *inliner) inlineCalls(f *ir.Func) {
+	hot, loops := in.g.hotBlocks(f), ir.FindLoops(f)
+	var throws []*ir.Instr
+	changed := false
+	rewrite(f, func(w *rewriter, instr *ir.Instr) {
+		if instr.Op != ir.OpCallDirect || !hot[w.original] {
+			w.Block.Append(instr)
+			return
+		}
+		name := sourceName(instr.Func)
+		if obstacle := in.obstacle(f, instr.Func, loops.Depth(w.original) > 0); obstacle != "" {
+			in.missed(instr, "%s is not inlined: %s.", name, obstacle)
+			w.Block.Append(instr)
+			return
+		}
+		in.did(instr, "%s is inlined.", name)
+		in.sizes[f] += in.sizes[instr.Func]
+		in.room -= in.sizes[instr.Func]
+		throws = append(throws, copyBody(w, instr)...)
+		changed = true
+	})
+	if changed {
+		in.turnThrowsIntoJumps(f, throws)
+		tidy(f)
+		in.sizes[f] = usualSize(f)
+	}
+}
+
+func (in *inliner) obstacle(caller, callee *ir.Func, inLoop bool) string {
+	most := maxInlined
+	if inLoop {
+		most = maxInlinedInLoop
+	}
+	switch {
+	case in.state[callee] != visited || callsItself(callee):
+		return "it is recursive"
+	case callee.Is(ir.Async | ir.Generator):
+		return "it is a coroutine"
+	case hasTokens(callee):
+		return "it preserves a value"
+	case in.sizes[callee] > most:
+		return "it is too large"
+	case in.sizes[caller]+in.sizes[callee] > maxSizeOfCaller || in.sizes[callee] > in.room:
+		return "the code has grown enough"
+	}
+	return ""
+}
+
+func callsItself(f *ir.Func) bool {
+	for instr := range f.AllInstrs() {
+		if instr.Op == ir.OpCallDirect && instr.Func == f {
+			return true
+		}
+	}
+	return false
+}
+
+func hasTokens(f *ir.Func) bool {
+	for instr := range f.AllInstrs() {
+		if instr.Type == ir.Token {
+			return true
+		}
+	}
+	return false
+}
+
+// turnThrowsIntoJumps splits each handler that a copied throw leads to, so that the throw can join it after
+// its `catch`. A handler that passes its exception on is left alone, as that keeps the line of the throw.
+func (in *inliner) turnThrowsIntoJumps(f *ir.Func, throws []*ir.Instr) {
+	rethrown := map[*ir.Instr]bool{}
+	for instr := range f.AllInstrs() {
+		for _, arg := range instr.Args {
+			if instr.Op == ir.OpPhi || instr.Has(ir.Rethrow) {
+				rethrown[arg] = true
+			}
+		}
+	}
+	joins := map[*ir.Block]*ir.Block{}
+	for _, throw := range throws {
+		handler := throw.Handler()
+		if handler == nil || !slices.Contains(handler.Preds, throw.Block) || joins[handler] == nil && rethrown[handler.Pad()] {
+			continue
+		}
+		if joins[handler] == nil {
+			joins[handler] = splitAfterPad(f, handler)
+		}
+		in.did(throw, "This throw is a jump to its handler.")
+		for _, phi := range joins[handler].Phis() {
+			if inHandler := phi.Args[0]; inHandler.Op == ir.OpPhi {
+				addIncoming(phi, throw.Block, inHandler.Incoming(throw.Block))
+			} else {
+				addIncoming(phi, throw.Block, throw.Args[0])
+			}
+		}
+		becomeJump(throw, joins[handler])
+	}
+	f.Prune()
+}
+
+// splitAfterPad moves all of a handler to a new block, in which its `catch` has become a phi too. The
+// handler is left with copies of its phis and its `catch`, which it hands on.
+func splitAfterPad(f *ir.Func, handler *ir.Block) *ir.Block {
+	join, opening := f.NewBlock("caught"), afterPad(handler)
+	join.Append(handler.Take()...)
+	for _, instr := range join.Instrs[:opening] {
+		copied := copyInstr(f, instr, map[*ir.Instr]*ir.Instr{})
+		copied.From = instr.From
+		handler.Append(copied)
+		instr.Become(ir.OpPhi)
+		addIncoming(instr, handler, copied)
+	}
+	(&ir.Builder{Block: handler}).Goto(ir.OpJump, join)
+	renamePred(join.Succs(), handler, join)
+	f.Blocks = slices.Insert(f.Blocks, slices.Index(f.Blocks, handler)+1, join)
+	return join
+}
+
+// renamePred tells the phis of some blocks that an edge now starts elsewhere.
+func renamePred(succs []*ir.Block, old, now *ir.Block) {
+	for _, succ := range succs {
+		for _, phi := range succ.Phis() {
+			if n := slices.Index(phi.From, old); n >= 0 {
+				phi.From[n] = now
+			}
+		}
+		if n := slices.Index(succ.Preds, old); n >= 0 {
+			succ.Preds[n] = now
+		}
+	}
+}

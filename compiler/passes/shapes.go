@@ -1,0 +1,113 @@
+package passes
+
+import (
+	"slices"
+	"strings"
+
+	"unwind/compiler/ir"
+)
+
+// Shapes works out, from literals and constructors, which properties an object starts with. Then to
+// read or write one of those is a guard and an access at a constant offset.
+//
+//	%x = get %p, "x"     =>     %ok: i1 = has.shape %p ("x y")
+//	                            branch %ok guard -> fast, slow
+//	                            fast: %x = field.load #0, %p ("x")
+//
+// The guard asks only how an object starts, so one guard serves a class and all its subclasses. Where
+// the shape is not known, a read goes through its inline cache, in a form that runs no code.
+//
+// The hidden classes behind this are from Chambers, Ungar and Lee, "An Efficient Implementation of Self".
+func Shapes(r *Run) {
+	g := guessValues(r.Module)
+	s := &shaper{Run: r, g: g, keys: findKeys(g)}
+	for _, f := range g.hotFuncs() {
+		s.planConstruction(f)
+	}
+	r.speculateWhereHot(g, s.visit)
+}
+
+type shaper struct {
+	*Run
+	g    *guesses
+	keys *startingKeys
+	runs map[*ir.Instr][]*ir.Instr // for a `create.this`, the assignments that follow it
+}
+
+func (s *shaper) visit(w *rewriter, instr *ir.Instr) bool {
+	switch instr.Op {
+	case ir.OpGet:
+		return s.access(w, instr) || s.peek(w, instr)
+	case ir.OpSet, ir.OpSetSloppy, ir.OpDefine:
+		return s.isInRun(instr) || s.access(w, instr)
+	case ir.OpBuiltin:
+		return s.peekGlobal(w, instr)
+	case ir.OpCreateThis:
+		return s.construct(w, instr)
+	}
+	return false
+}
+
+// access speculates on the shape of an object, and reports whether it could guess one.
+func (s *shaper) access(w *rewriter, instr *ir.Instr) bool {
+	key := instr.Args[1].Text
+	keys, obstacle := s.keys.expected(instr)
+	if keys == nil {
+		if obstacle != "" {
+			s.missed(instr, "%q is looked up through a cache: %s.", key, obstacle)
+		}
+		return false
+	}
+	place := slices.Index(keys, key)
+	s.did(instr, "%q is word %d of an object that starts with {%s}.", key, place, strings.Join(keys, ", "))
+	w.speculate(instr, func(a *attempt) {
+		a.require(a.emitWith(ir.OpHasShape, 0, strings.Join(keys, " "), a.arg(0)))
+		if a.original.Op == ir.OpGet {
+			a.give(a.emitWith(ir.OpFieldLoad, place, key, a.arg(0)).Named(instr.Name))
+			return
+		}
+		a.emitWith(ir.OpFieldStore, place, key, a.arg(0), a.arg(2))
+		a.give(nil)
+	})
+	return true
+}
+
+// builtinGetters are the keys that the built-in prototypes have getters for, and that programs often read.
+var builtinGetters = strings.Fields("size byteLength byteOffset buffer source flags global sticky unicode description aborted signal stack __proto__")
+
+// peek speculates that a read finds a data property. That it runs no code is worth more than the time
+// that it saves: what is known about every object's shape then still holds after it.
+func (s *shaper) peek(w *rewriter, instr *ir.Instr) bool {
+	object, key := s.g.of(instr.Args[0]), instr.Args[1].Text
+	isLazy := (key == "name" || key == "prototype") && !object.mostly(anObject)
+	isStringMethod := object.mostly(aString) || object.atMost(0) && (key == "charCodeAt" || key == "charAt")
+	isBuiltinGetter := slices.Contains(builtinGetters, key) && !object.mostly(anObject)
+	if s.g.accessors[key] || isLazy || isBuiltinGetter || !isStringMethod && object.sorts&(aString|aNumber|aBoolean|aBigInt) != 0 {
+		return false
+	}
+	if _, isMethod := builtinMethods[key]; isMethod && !isStringMethod && object.atMost(0) && s.g.byKey[key] == nil && key != "push" && key != "pop" {
+		return false // The receiver may well be a string.
+	}
+	w.speculate(instr, func(a *attempt) {
+		holder := a.arg(0)
+		if isStringMethod {
+			a.require(a.Emit(ir.OpIsString, holder))
+			holder = a.Emit(ir.OpStringPrototype)
+		}
+		a.give(a.requirePresent(a.Emit(ir.OpPeek, holder, a.arg(1)).Named(instr.Name)))
+	})
+	return true
+}
+
+func (s *shaper) peekGlobal(w *rewriter, instr *ir.Instr) bool {
+	name := instr.Args[0].Text
+	if !slices.Contains(standardGlobals, name) && !slices.Contains(otherGlobals, name) {
+		return false // It may be no object, or not be there at all.
+	}
+	w.speculate(instr, func(a *attempt) {
+		value := a.Emit(ir.OpPeek, a.Emit(ir.OpGlobalObject), a.arg(0)).Named(name)
+		a.require(a.Emit(ir.OpIsObject, value))
+		a.give(value)
+	})
+	return true
+}

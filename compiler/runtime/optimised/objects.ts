@@ -1,0 +1,167 @@
+// Objects, as the pass `shapes` tests, reads and makes them. Nothing here runs a program's code.
+
+/** @inline */
+function opHasShape(v: value, first: i32, count: i32): boolean {
+  return isObject(v) && unsignedLess(loadI32(shapeOf(v), SHAPE_NODE) - first, count);
+}
+
+/** @inline */
+function opFieldLoad(index: i32, object: value, _key: ptr): value {
+  return slotOf(object, index);
+}
+
+/** @inline */
+function opFieldStore(index: i32, object: value, v: value, _key: ptr): void {
+  setSlot(object, index, v);
+}
+
+/** @inline */
+function opObjectNew(count: i32, shape: value): value {
+  const root = makeValue(TAG_CELL, loadI32(shape, SHAPE_ROOT));
+  if (loadI32(root, ROOT_TRIALS) !== 0) countTrial(root);
+  const object = objectWithShape(shape, KIND_OBJECT, loadI32(root, ROOT_SIZE));
+  for (let i: i32 = 0; i < count; i++) setSlot(object, i, undefined);
+  return object;
+}
+
+/** @inline */
+function shapeLedTo(entry: ptr): value {
+  return makeValue(TAG_CELL, loadI32(entry, SITE_EXTRA));
+}
+
+/** @inline */
+function opShapeLiteral(room: i32, keys: ptr, site: ptr): value {
+  if (loadI32(site, SITE_SHAPE) !== 0) return shapeLedTo(site);
+  return buildShape(vectorAt(literalShapes, room), keys, site, false);
+}
+
+/** @inline */
+function opShapeInstance(newTarget: value, keys: ptr, site: ptr): value {
+  const root = loadI32(newTarget, FUNCTION_INSTANCE_SHAPE);
+  if (root === 0) return hole;
+  if (root === loadI32(site, SITE_SHAPE)) return shapeLedTo(site);
+  if (root === loadI32(site + SITE_OLDER, SITE_SHAPE)) return shapeLedTo(site + SITE_OLDER);
+  return findInstanceWith(makeValue(TAG_CELL, root), keys, site);
+}
+
+/** A base class's constructor sees a root for each of its subclasses, so the shared cache stands behind it. @cold */
+function findInstanceWith(root: value, keys: ptr, site: ptr): value {
+  // The address of a text is that of no key, so these entries are not mistaken for a property's.
+  const entry = sharedEntry(address(root), keys);
+  if (loadI32(entry, SITE_SHAPE) === address(root) && loadI32(entry, SHARED_KEY) === keys) return shapeLedTo(entry);
+  const shape = buildShape(root, keys, site, true);
+  if (!isHole(shape)) fillShared(address(root), keys, 0, address(shape));
+  return shape;
+}
+
+/**
+ * The shape that a root comes to with some keys, or a hole if one would not be in the cell. If they are
+ * `assigned`, it is a hole too where a prototype has a say in that.
+ * @cold
+ */
+function buildShape(root: value, keys: ptr, site: ptr, assigned: boolean): value {
+  const names = textToString(keys);
+  const prototype = loadValue(root, SHAPE_PROTOTYPE);
+  let shape = root;
+  let from: i32 = 0;
+  for (let at: i32 = 0; at <= stringLength(names); at++) {
+    if (at < stringLength(names) && unitAt(names, at) !== 32) continue;
+    const key = intern(substring(names, from, at));
+    from = at + 1;
+    if (assigned && !allowsAdding(prototype, key)) return hole;
+    shape = childShape(shape, key, PLAIN);
+    if (loadI32(shape, SHAPE_OFFSET) !== OBJECT_SLOTS + ((loadI32(shape, SHAPE_COUNT) - 1) << 3)) return hole;
+  }
+  if (assigned && !watchChain(prototype)) return hole;
+  fillSite(site, address(root), 0, address(shape));
+  return shape;
+}
+
+/** Whether an assignment to an object that lacks a key would just add it, given the object's prototype. */
+function allowsAdding(prototype: value, key: value): boolean {
+  for (let holder = prototype; !isNull(holder); holder = prototypeOf(holder)) {
+    if (!showsAll(shapeOf(holder), key)) return false;
+    const adder = shapeWithKey(shapeOf(holder), key);
+    if (adder !== 0) return (loadI32(adder, SHAPE_DETAILS) & WRITABLE) !== 0;
+  }
+  return true;
+}
+
+/** @inline */
+function opPeek(v: value, key: value, site: ptr): value {
+  if (!isObject(v)) return hole;
+  return peekAt(address(v), shapeOf(v), key, site);
+}
+
+/** @inline */
+function opPeekShape(shape: value, key: value, site: ptr): value {
+  return peekAt(0, address(shape), key, site);
+}
+
+/** `object` is zero if the shape is known to lack the key. @inline */
+function peekAt(object: ptr, shape: ptr, key: value, site: ptr): value {
+  if (shape === loadI32(site, SITE_SHAPE)) return readThroughSite(object, site);
+  if (shape === loadI32(site + SITE_OLDER, SITE_SHAPE)) return readThroughSite(object, site + SITE_OLDER);
+  return peekShared(object, shape, key, site);
+}
+
+/** @cold */
+function peekShared(object: ptr, shape: ptr, key: value, site: ptr): value {
+  const entry = sharedEntry(shape, address(key));
+  if (loadI32(entry, SITE_SHAPE) !== shape || loadI32(entry, SHARED_KEY) !== address(key)) {
+    return peekAndCache(object, shape, key);
+  }
+  const place = loadI32(entry, SITE_EXTRA);
+  if (place === PLACE_GETTER) return hole;
+  if (place === PLACE_OVERFLOW) return loadValue(loadI32(object, OBJECT_OVERFLOW), loadI32(entry, SITE_OFFSET));
+  // A site that sees many shapes would only lose by taking in each of them.
+  if (loadI32(site + SITE_OLDER, SITE_SHAPE) === 0) fillSite(site, shape, loadI32(entry, SITE_OFFSET), place);
+  return readThroughSite(object, entry);
+}
+
+/** Whether all of an object's named properties are in its shape, with no more to be made or to be refused. */
+function showsAll(shape: ptr, key: value): boolean {
+  const kind = loadI32(loadI32(shape, SHAPE_ROOT), SHAPE_DETAILS) & 0xff;
+  // A typed array is exotic only for numeric keys, and those start with a digit, a sign, I or N.
+  const isOrdinaryKey = kind === KIND_TYPED_ARRAY && (!isString(key) || (stringLength(key) > 0 && unitAt(key, 0) >= 97));
+  const hasOwnWays = (loadU8(shape, CELL_FLAGS) & (isOrdinaryKey ? TRAIT_DICTIONARY : TRAIT_DICTIONARY | TRAIT_EXOTIC)) !== 0;
+  const isLazy = sameBits(key, "length") || sameBits(key, "name") || sameBits(key, "prototype");
+  return !hasOwnWays && !(isLazy && kind !== KIND_OBJECT);
+}
+
+/** What `getAndCache` does for a data property, with nothing that could collect. @cold */
+function peekAndCache(object: ptr, shape: ptr, key: value): value {
+  let holder = makeValue(TAG_OBJECT, object);
+  let at = shape;
+  while (showsAll(at, key)) {
+    const adder = shapeWithKey(at, key);
+    if (adder !== 0) {
+      if ((loadI32(adder, SHAPE_DETAILS) & ACCESSOR) !== 0) return hole;
+      const offset = loadI32(adder, SHAPE_OFFSET);
+      const word = propertyAddress(holder, offset);
+      const isOwn = address(holder) === object;
+      if (isOwn && offset >= 0) fillShared(shape, address(key), offset, PLACE_OWN);
+      else if (isOwn && (loadU8(shape, CELL_FLAGS) & TRAIT_UNIQUE) === 0) fillShared(shape, address(key), ~offset, PLACE_OVERFLOW);
+      else if (isOwn || watchChain(loadValue(shape, SHAPE_PROTOTYPE))) fillShared(shape, address(key), word, PLACE_ADDRESS);
+      return loadValue(word, 0);
+    }
+    holder = loadValue(at, SHAPE_PROTOTYPE);
+    if (isNull(holder)) {
+      if (hasFlag(key, STRING_MISSING)) return hole;
+      if (watchChain(loadValue(shape, SHAPE_PROTOTYPE))) fillShared(shape, address(key), ABSENT_WORD, PLACE_ADDRESS);
+      return undefined;
+    }
+    at = shapeOf(holder);
+  }
+  return hole;
+}
+
+/** @inline */
+function opGlobalObject(): value {
+  return globalObject;
+}
+
+/** @inline */
+function opStringPrototype(): value {
+  return stringPrototype;
+}
