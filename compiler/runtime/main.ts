@@ -144,6 +144,13 @@ import "./node/dom-exception.ts";
 import "./node/events.ts";
 import "./node/abort.ts";
 import "./node/timers.ts";
+import "./node/text-codec.ts";
+import "./node/deep-equal.ts";
+import "./node/assertion-diff.ts";
+import "./node/assertion-error.ts";
+import "./node/assert-throws.ts";
+import "./node/assert.ts";
+import "./node/util.ts";
 import "./node/shell.ts";
 
 // optimised: the instructions that the passes of -O2 bring in.

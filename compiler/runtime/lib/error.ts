@@ -55,6 +55,7 @@ defineErrorClass(function (thrown: value, suppressed: value, message: value): va
 defineMethods(errorConstructor, {
   captureStackTrace(object: value, hidden: value): value {
     if (!isObject(object)) throwTypeError(`Invalid argument ${describe(object)}`);
+    if (isProxy(object)) throwTypeError(`Invalid argument ${describe(object)}`);
     captureStack(object, hidden);
   },
   isError: (v: value) => hasKind(v, KIND_ERROR),

@@ -61,7 +61,8 @@ function sweepCaches(): void {
   filledSites = 0;
   while (site !== 0) {
     const next = loadI32(site, SITE_NEXT);
-    if (loadI32(site + SITE_OLDER, SITE_SHAPE) !== 0 && !namesLiveShapes(site + SITE_OLDER)) storeI32(site + SITE_OLDER, SITE_SHAPE, 0);
+    if (loadI32(site + SITE_OLDER, SITE_SHAPE) !== 0 && !namesLiveShapes(site + SITE_OLDER))
+      storeI32(site + SITE_OLDER, SITE_SHAPE, 0);
     if (namesLiveShapes(site)) listSite(site);
     else emptySite(site);
     site = next;

@@ -17,7 +17,8 @@ function placeInTree(shape: ptr): void {
   storeI32(shape, SHAPE_NODE, node);
   storeI32(shape, SHAPE_NODE_DEPTH, depth);
   // The program reads and writes such a property at a constant offset, and asks no more.
-  const isPlain = loadI32(shape, SHAPE_DETAILS) === PLAIN && loadI32(shape, SHAPE_OFFSET) === OBJECT_SLOTS + (depth << 3);
+  const isPlain =
+    loadI32(shape, SHAPE_DETAILS) === PLAIN && loadI32(shape, SHAPE_OFFSET) === OBJECT_SLOTS + (depth << 3);
   const isOrdinary = (loadI32(loadI32(shape, SHAPE_ROOT), SHAPE_DETAILS) & 0xff) === KIND_OBJECT;
   if (!isPlain || !isOrdinary || depth !== loadI32(parent, SHAPE_COUNT) || !hasShapeTree()) return;
   for (let child = node + 1; child < loadI32(treeNode(node), NODE_END); child = loadI32(treeNode(child), NODE_END)) {

@@ -123,8 +123,10 @@ function peekShared(object: ptr, shape: ptr, key: value, site: ptr): value {
 function showsAll(shape: ptr, key: value): boolean {
   const kind = loadI32(loadI32(shape, SHAPE_ROOT), SHAPE_DETAILS) & 0xff;
   // A typed array is exotic only for numeric keys, and those start with a digit, a sign, I or N.
-  const isOrdinaryKey = kind === KIND_TYPED_ARRAY && (!isString(key) || (stringLength(key) > 0 && unitAt(key, 0) >= 97));
-  const hasOwnWays = (loadU8(shape, CELL_FLAGS) & (isOrdinaryKey ? TRAIT_DICTIONARY : TRAIT_DICTIONARY | TRAIT_EXOTIC)) !== 0;
+  const isOrdinaryKey =
+    kind === KIND_TYPED_ARRAY && (!isString(key) || (stringLength(key) > 0 && unitAt(key, 0) >= 97));
+  const hasOwnWays =
+    (loadU8(shape, CELL_FLAGS) & (isOrdinaryKey ? TRAIT_DICTIONARY : TRAIT_DICTIONARY | TRAIT_EXOTIC)) !== 0;
   const isLazy = sameBits(key, "length") || sameBits(key, "name") || sameBits(key, "prototype");
   return !hasOwnWays && !(isLazy && kind !== KIND_OBJECT);
 }
@@ -141,8 +143,10 @@ function peekAndCache(object: ptr, shape: ptr, key: value): value {
       const word = propertyAddress(holder, offset);
       const isOwn = address(holder) === object;
       if (isOwn && offset >= 0) fillShared(shape, address(key), offset, PLACE_OWN);
-      else if (isOwn && (loadU8(shape, CELL_FLAGS) & TRAIT_UNIQUE) === 0) fillShared(shape, address(key), ~offset, PLACE_OVERFLOW);
-      else if (isOwn || watchChain(loadValue(shape, SHAPE_PROTOTYPE))) fillShared(shape, address(key), word, PLACE_ADDRESS);
+      else if (isOwn && (loadU8(shape, CELL_FLAGS) & TRAIT_UNIQUE) === 0)
+        fillShared(shape, address(key), ~offset, PLACE_OVERFLOW);
+      else if (isOwn || watchChain(loadValue(shape, SHAPE_PROTOTYPE)))
+        fillShared(shape, address(key), word, PLACE_ADDRESS);
       return loadValue(word, 0);
     }
     holder = loadValue(at, SHAPE_PROTOTYPE);
