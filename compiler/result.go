@@ -53,7 +53,16 @@ type Stage struct {
 	Purpose string
 	Module  *ir.Module
 	Elapsed time.Duration
-	Remarks []passes.Remark // what an optimisation did on each line, or why it could not
+
+	remarks *[]passes.Remark // behind a pointer, so that stages can be compared
+}
+
+// Remarks returns what an optimisation did on each line, or why it could not.
+func (s Stage) Remarks() []passes.Remark {
+	if s.remarks == nil {
+		return nil
+	}
+	return *s.remarks
 }
 
 // Failure is an internal error: a pass crashed, or the verifier rejected what it made.

@@ -30,7 +30,7 @@ func (r *Result) finish(m *ir.Module, rows []Row, keepStages bool) {
 		if !r.accept(row.Pass, m, started, keepStages || n == len(rows)-1) {
 			return
 		}
-		r.Stages[len(r.Stages)-1].Remarks = remarks
+		r.Stages[len(r.Stages)-1].remarks = &remarks
 	}
 }
 
