@@ -99,10 +99,8 @@ func (l *lowerer) literal(node *ts.Node) *ir.Instr {
 		return l.Emit(ir.OpBigInt, ir.String(bigIntDigits(node)))
 	case ts.KindRegularExpressionLiteral:
 		return l.Emit(ir.OpRegExp, text(l.file.textOf(node)))
-	case ts.KindArrayLiteralExpression:
-		return l.arrayOf(node.Elements())
-	case ts.KindObjectLiteralExpression:
-		return l.object(node)
+	case ts.KindArrayLiteralExpression, ts.KindObjectLiteralExpression:
+		return l.compound(node)
 	case ts.KindTemplateExpression:
 		return l.template(node.AsTemplateExpression())
 	case ts.KindTaggedTemplateExpression:

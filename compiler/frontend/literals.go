@@ -10,6 +10,17 @@ import (
 // a long literal does not keep thousands of values alive at once.
 const longestArray = 32
 
+// compound lowers an array or an object literal.
+func (l *lowerer) compound(node *ts.Node) *ir.Instr {
+	if json, isData := l.asData(node); isData {
+		return l.Emit(ir.OpData, ir.String(json))
+	}
+	if node.Kind == ts.KindArrayLiteralExpression {
+		return l.arrayOf(node.Elements())
+	}
+	return l.object(node)
+}
+
 // arrayOf makes an array of the elements of a literal, or of arguments.
 func (l *lowerer) arrayOf(elements []*ts.Node) *ir.Instr {
 	item := func(node *ts.Node) *ir.Instr {

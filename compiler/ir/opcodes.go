@@ -116,6 +116,7 @@ const (
 	OpSetPrototype
 	OpTemplate
 	OpRegExp
+	OpData
 	OpGet
 	OpSet
 	OpDefine
@@ -209,6 +210,8 @@ const (
 	OpFrameNew
 	OpFrameStore
 	OpFrameTake
+	OpFrameLoad
+	OpFrameClear
 	OpFrameState
 	OpSuspend
 	OpCoroCreate

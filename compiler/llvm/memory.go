@@ -161,6 +161,8 @@ func (fe *funcEmitter) access(instr *ir.Instr) bool {
 		fe.storeWord(args[1], fe.field(args[0], abi.EnvFields+offset, word), wordsArea)
 	case ir.OpFrameStore:
 		fe.storeWord(args[1], fe.field(args[0], abi.FrameFields+offset, word), wordsArea)
+	case ir.OpFrameLoad:
+		fe.loadWord(instr, fe.field(args[0], abi.FrameFields+offset, word), wordsArea)
 	case ir.OpFrameTake:
 		pointer := fe.field(args[0], abi.FrameFields+offset, types.I64)
 		fe.loadWord(instr, pointer, heapArea)

@@ -17,7 +17,8 @@ import (
 //	                                       switch %mode -> next, ...
 //
 // A saved value gets a second definition where it is taken back, so it goes through a slot, and SSA
-// construction is run again.
+// construction is run again. Where that would be too much code, values stay in the frame instead, as
+// coroutines_resident.go explains.
 func Coroutines(r *Run) {
 	// First each task becomes an ordinary coroutine, so that one lowering serves all kinds.
 	tasks := tasksCallersFirst(r.Module)
@@ -52,7 +53,8 @@ func listAfterRamps(m *ir.Module, resumes map[*ir.Func]*ir.Func) {
 type suspension struct {
 	instr      *ir.Instr
 	saved      []savedValue
-	resumption *ir.Block // where the resume function's switch leads for it
+	resident   []savedValue // for the start: what the ramp stores, and the resumption leaves in the frame
+	resumption *ir.Block    // where the resume function's switch leads for it
 }
 
 // splitter splits one coroutine.
@@ -77,9 +79,15 @@ func splitCoroutine(f *ir.Func) *ir.Func {
 	renewTokens(f)
 
 	s := newSplitter(f, start)
-	s.planFrame()
+	residents := s.planResidents()
+	if residents == nil {
+		s.planFrame()
+	}
 	s.moveBody()
 	s.demoteToSlots()
+	if residents != nil {
+		s.keepInFrame(residents)
+	}
 	s.lowerPoints()
 	s.placeResumptions()
 	s.resume.ReplaceUses(s.replacements)
@@ -209,7 +217,7 @@ func (s *splitter) lowerStart(point *suspension) {
 	frame := b.Emit(ir.OpFrameNew).Named("frame")
 	frame.Func = s.resume
 	frame.Layout = s.layout
-	for _, saved := range point.saved {
+	for _, saved := range slices.Concat(point.saved, point.resident) {
 		b.Access(ir.OpFrameStore, saved.field, frame, saved.value)
 	}
 

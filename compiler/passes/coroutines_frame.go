@@ -35,6 +35,9 @@ func (s *splitter) planFrame() {
 			}
 			point.saved = append(point.saved, savedValue{value, fields[v][used[v]]})
 			used[v]++
+			if s.slots[value] == nil {
+				s.slots[value] = s.resume.NewSlot(value.Name, value.Type)
+			}
 		}
 	}
 }
@@ -43,13 +46,6 @@ func (s *splitter) planFrame() {
 // and loaded at each use. A resumption can then be a second store, and SSA construction will put phis
 // where the two meet.
 func (s *splitter) demoteToSlots() {
-	for _, point := range s.points {
-		for _, saved := range point.saved {
-			if s.slots[saved.value] == nil {
-				s.slots[saved.value] = s.resume.NewSlot(saved.value.Name, saved.value.Type)
-			}
-		}
-	}
 	body := s.resume.Blocks[1:] // the entry is new, and still empty
 	for _, b := range body {
 		s.demoteInBlock(b)

@@ -117,7 +117,7 @@ func kindsOfOp(op ir.Op) kinds {
 		return kindBigInt
 	case ir.OpTypeof, ir.OpToString, ir.OpConcat:
 		return kindString
-	case ir.OpObject, ir.OpArray, ir.OpRegExp, ir.OpRest, ir.OpArguments, ir.OpClosure, ir.OpNew, ir.OpNewSpread, ir.OpCreateThis, ir.OpObjectRest, ir.OpIterRest:
+	case ir.OpObject, ir.OpArray, ir.OpRegExp, ir.OpData, ir.OpRest, ir.OpArguments, ir.OpClosure, ir.OpNew, ir.OpNewSpread, ir.OpCreateThis, ir.OpObjectRest, ir.OpIterRest:
 		return kindObject
 	}
 	return kindAny

@@ -11,6 +11,7 @@ import "./heap/values.ts";
 import "./heap/allocator.ts";
 import "./heap/collector.ts";
 import "./heap/strings.ts";
+import "./heap/slices.ts";
 import "./heap/intern.ts";
 import "./heap/table.ts";
 import "./heap/symbols.ts";
@@ -107,6 +108,7 @@ import "./lib/inspect.ts";
 import "./lib/inspect-heading.ts";
 import "./lib/json-stringify.ts";
 import "./lib/json-parse.ts";
+import "./lib/data.ts";
 import "./lib/encoding.ts";
 import "./lib/clone.ts";
 

@@ -26,7 +26,8 @@ var lifetimes = []struct {
 	{since: ir.Flat, ops: []ir.Op{ir.OpJump, ir.OpBranch, ir.OpSwitch}},
 	{since: ir.InSSA, ops: []ir.Op{ir.OpPhi}},
 	{since: ir.CoroutinesSplit, ops: []ir.Op{
-		ir.OpFrameNew, ir.OpFrameStore, ir.OpFrameTake, ir.OpFrameState, ir.OpSuspend, ir.OpCoroCreate, ir.OpTaskPush, ir.OpTaskResult,
+		ir.OpFrameNew, ir.OpFrameStore, ir.OpFrameTake, ir.OpFrameLoad, ir.OpFrameClear, ir.OpFrameState,
+		ir.OpSuspend, ir.OpCoroCreate, ir.OpTaskPush, ir.OpTaskResult,
 	}},
 	{since: ir.Rooted, ops: []ir.Op{ir.OpRootSet, ir.OpRootClear}},
 }

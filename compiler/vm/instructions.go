@@ -177,6 +177,8 @@ func (t *translator) access(instr *ir.Instr) bool {
 		t.emit(opStore64, t.x(instr, 1), t.x(instr, 0), envField(instr.Field))
 	case ir.OpFrameStore:
 		t.emit(opStore64, t.x(instr, 1), t.x(instr, 0), frameField(instr.Field))
+	case ir.OpFrameLoad:
+		t.emit(opLoad64, result, t.x(instr, 0), frameField(instr.Field))
 	case ir.OpFrameTake:
 		t.emit(opLoad64, result, t.x(instr, 0), frameField(instr.Field))
 		t.emit(opStore64, t.inRegister(constant(abi.Hole)), t.x(instr, 0), frameField(instr.Field))

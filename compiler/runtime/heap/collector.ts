@@ -22,6 +22,7 @@ function holdArguments(count: i32): void {
 /** @collects @cold */
 function collect(): void {
   collections++;
+  forgetExcerpt();
   startMarking();
   markFromRoots(RUNTIME_DATA);
   markFromRoots(PROGRAM_DATA);
@@ -102,6 +103,7 @@ function markChildren(cell: ptr): void {
     markWords(cell + RECORD_DATA, cell + RECORD_DATA + (loadI32(cell, CELL_COUNT) << 3));
   } else if (kind === CELL_FLAT) {
     if ((loadU8(cell, CELL_FLAGS) & STRING_INTERNED) === 0) markCell(loadI32(cell, STRING_TWIN));
+    if ((loadU8(cell, CELL_FLAGS) & STRING_SLICE) !== 0) markCell(loadI32(cell, SLICE_OWNER));
   } else if (kind === CELL_ROPE) {
     markCell(loadI32(cell, ROPE_LEFT));
     markCell(loadI32(cell, ROPE_RIGHT));

@@ -43,7 +43,7 @@ function findInChain(bucket: ptr, hash: i32, units: ptr, length: i32): ptr {
   let cell = loadI32(bucket, 0);
   for (; cell !== 0; cell = loadI32(cell, INTERN_NEXT)) {
     if (loadI32(cell, INTERN_HASH) !== hash || loadU8(cell, CELL_KIND) !== CELL_FLAT) continue;
-    if (loadI32(cell, CELL_COUNT) === length && sameUnits(cell + STRING_UNITS, units, length)) break;
+    if (loadI32(cell, CELL_COUNT) === length && sameUnits(loadI32(cell, STRING_DATA), units, length)) break;
   }
   return cell;
 }

@@ -62,7 +62,11 @@ const RECORD_DATA = 16;
 // Flat strings and shapes, which the intern tables chain through the same two fields.
 const INTERN_HASH = 8;
 const INTERN_NEXT = 12;
-const STRING_UNITS = 16;
+/** The address of the units: STRING_UNITS in the same cell or, for a slice, some place in its owner. */
+const STRING_DATA = 16;
+const STRING_UNITS = 20;
+const SLICE_OWNER = 20;
+const SLICE_SIZE = 24;
 const ROPE_LEFT = 8;
 /** Zero once the rope has been flattened, and the left side is then the whole text. */
 const ROPE_RIGHT = 12;

@@ -6,6 +6,8 @@ const STRING_INTERNED = 1;
 const STRING_KEY = 2;
 /** It is the name of a built-in that Unwind lacks, on some object. */
 const STRING_MISSING = 4;
+/** Its units lie in another string, as slices.ts explains. */
+const STRING_SLICE = 8;
 /** In a flat string that is not interned: the equal one that is, or zero. */
 const STRING_TWIN = INTERN_NEXT;
 
@@ -19,17 +21,17 @@ function stringLength(s: value): i32 {
 
 /** @inline */
 function unitAt(flat: value, index: i32): i32 {
-  return loadU16(flat, STRING_UNITS + (index << 1));
+  return loadU16(unitsOf(flat), index << 1);
 }
 
-/** @inline */
+/** Writes to a string that `newString` has made. @inline */
 function setUnit(flat: value, index: i32, unit: i32): void {
   storeU16(flat, STRING_UNITS + (index << 1), unit);
 }
 
 /** @inline */
 function unitsOf(flat: value): ptr {
-  return address(flat) + STRING_UNITS;
+  return loadI32(flat, STRING_DATA);
 }
 
 /** @inline */
@@ -43,6 +45,7 @@ function newString(length: i32): value {
   storeI32(cell, CELL_KIND, CELL_FLAT);
   storeI32(cell, CELL_COUNT, length);
   storeI64(cell, INTERN_HASH, 0);
+  storeI32(cell, STRING_DATA, cell + STRING_UNITS);
   return makeValue(TAG_STRING, cell);
 }
 
@@ -88,7 +91,7 @@ function copyString(to: ptr, s: value): void {
     }
     const bytes = loadI32(part, CELL_COUNT) << 1;
     end -= bytes;
-    copyUnits(end, part + STRING_UNITS, bytes);
+    copyUnits(end, loadI32(part, STRING_DATA), bytes);
     if (top === heapEnd) return;
     top -= 4;
     part = loadI32(top, 0);
@@ -164,8 +167,13 @@ function substring(s: value, from: i32, to: i32): value {
   if (length === stringLength(s)) return s;
   const flat = flatten(s);
   if (length === 1) return unitString(unitAt(flat, from));
+  return length < MIN_SLICE_LENGTH ? copyOfPart(flat, from, length) : sliceOf(flat, from, length);
+}
+
+function copyOfPart(flat: value, from: i32, length: i32): value {
   const part = newString(length);
   copyUnits(unitsOf(part), unitsOf(flat) + (from << 1), length << 1);
+  keep(flat);
   return part;
 }
 

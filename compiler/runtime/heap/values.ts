@@ -191,6 +191,10 @@ function opFrameNew(code: i32, fields: i32): value {
   return frame;
 }
 
+function opFrameClear(frame: value, first: i32, count: i32): void {
+  fillWords(address(frame) + FRAME_FIELDS + (first << 3), count, hole);
+}
+
 /** @inline */
 function argumentAt(index: i32): value {
   return loadValue(ARGS, index << 3);

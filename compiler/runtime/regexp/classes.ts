@@ -60,7 +60,7 @@ function classNode(members: ClassMembers): PatternNode {
       if (stringLength(text) !== length) continue;
       const characters = newArray(0);
       for (let at: i32 = 0; at < length; at += 2)
-        arrayPush(characters, characterNode(loadI32(text, STRING_UNITS + 2 * at)));
+        arrayPush(characters, characterNode(loadI32(unitsOf(text), 2 * at)));
       arrayPush(choices, newNode(NODE_SEQUENCE, characters, 0));
     }
   }

@@ -29,7 +29,7 @@ function unitOfAny(s: value, index: i32): i32 {
     if (!inLeft) at -= loadI32(left, CELL_COUNT);
     part = inLeft ? left : loadI32(part, ROPE_RIGHT);
   }
-  return loadU16(part, STRING_UNITS + (at << 1));
+  return loadU16(loadI32(part, STRING_DATA), at << 1);
 }
 
 /** Copies the printable ASCII that a string starts with, which as a rule is all of it, and gives its length. */
@@ -39,7 +39,7 @@ function previewPlainStart(s: value, most: i32): i32 {
   const end = minI32(most, previewEnd - out - 3);
   let count: i32 = 0;
   for (; count < end; count++) {
-    const unit = loadU16(s, STRING_UNITS + (count << 1));
+    const unit = unitAt(s, count);
     if (!unsignedLess(unit - 32, 95)) break;
     storeU8(out, count, unit);
   }
