@@ -64,15 +64,15 @@ func (b *bench) feedback() {
 	}
 	inTurn(3, contestants...)
 	times := inTurn(3*b.runs, contestants...)
-	clang := median(times[0])
-	timeRow("Warm server, new program, to every pass's IR and a CFG", median(times[1]), "clang++", clang, 1.0/10)
-	timeRow("Warm server, new program, to output from Wasm", median(times[2]), "clang++", clang, 1.0/3)
-	timeRow("`unwind run` as a new process", median(times[3]), "clang++", clang, 1)
+	clang := times[0]
+	timeRow("Warm server, new program, to every pass's IR and a CFG", times[1], "clang++", clang, 0.05)
+	timeRow("Warm server, new program, to output from Wasm", times[2], "clang++", clang, 0.09)
+	timeRow("`unwind run` as a new process", times[3], "clang++", clang, 1)
 
 	const idleLimitKiB = 300e6 / 1024
 	time.Sleep(3 * time.Second)
 	idle := residentKiB(server.process.Process.Pid)
-	row("Idle server with its workers", megabytes(idle), "300 MB", float64(idle)/idleLimitKiB, 1)
+	row("Idle server with its workers", megabytes(idle), "300 MB", exactly(float64(idle)/idleLimitKiB), 1)
 }
 
 // server is `unwind serve` on a free port of the loopback interface.

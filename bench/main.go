@@ -32,7 +32,7 @@ func main() {
 	flag.StringVar(&b.node, "node", cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "Node 26")
 	flag.StringVar(&b.clang, "clang", "clang++-22", "clang++ 22")
 	flag.IntVar(&b.runs, "runs", 5, "how many times to run each program")
-	only := flag.String("only", "", "a `pattern` for the groups to run: feedback, tab, throw, try, scaling, or a program's name")
+	only := flag.String("only", "", "a `pattern` for the groups to run: feedback, tab, throw, try, kernels, ordinary, npm, growth, or a program's name")
 	flag.Parse()
 	if err := b.run(*only); err != nil {
 		log.Fatal("bench: ", err)
@@ -65,26 +65,16 @@ func (b *bench) run(only string) (err error) {
 	b.only, b.dir = must(regexp.Compile(only)), must(os.MkdirTemp("", "unwind-bench-"))
 	defer os.RemoveAll(b.dir)
 	fmt.Printf("%s/%s, %d cores\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Println("| What | Unwind | Peer | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+	fmt.Println(tableHead)
 	b.feedback()
 	b.tab()
 	b.throws()
 	b.tryCost()
-	b.programs()
-	b.scaling()
+	b.compare(kernels, named)
+	b.compare(ordinary, named)
+	b.compare(packages, b.bundled)
+	b.growth()
 	return nil
-}
-
-// row prints a result. A target of 0 means that the row has none of its own.
-func row(what, ours, peer string, ratio, target float64) {
-	goal, met := "", ""
-	if target > 0 {
-		goal, met = fmt.Sprintf("%.2f", target), "yes"
-	}
-	if target > 0 && ratio > target {
-		met = "**no**"
-	}
-	fmt.Printf("| %s | %s | %s | %.2f | %s | %s |\n", what, ours, peer, ratio, goal, met)
 }
 
 func source(name string) string { return string(must(testdata.ReadFile("testdata/" + name))) }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
-	"slices"
 	"syscall"
 	"time"
 )
@@ -28,25 +27,33 @@ func command(name string, args ...string) sample {
 	return sample{time.Since(start), stdout.String(), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
 }
 
-// inTurn runs the contestants one after another, so many times, so that a busy spell of the
-// machine falls on all alike. It returns the times of each, sorted, and checks that all print the same.
-func inTurn(runs int, contestants ...func() sample) [][]time.Duration {
-	times := make([][]time.Duration, len(contestants))
-	for range runs {
-		var expected string
-		for n, contestant := range contestants {
-			s := contestant()
-			if n == 0 {
-				expected = s.output
-			}
-			expect(s.output, expected)
-			times[n] = append(times[n], s.elapsed)
+// contestant runs something once.
+type contestant = func() sample
+
+// series is a contestant's samples, one for each round.
+type series []sample
+
+// rounds runs the contestants one after another, so many times, so that a busy spell of the machine
+// falls on all alike.
+func rounds(count int, contestants ...contestant) []series {
+	all := make([]series, len(contestants))
+	for range count {
+		for n, run := range contestants {
+			all[n] = append(all[n], run())
 		}
 	}
-	for _, each := range times {
-		slices.Sort(each)
+	return all
+}
+
+// inTurn is rounds for contestants that must all print what the first does.
+func inTurn(count int, contestants ...contestant) []series {
+	all := rounds(count, contestants...)
+	for _, samples := range all {
+		for round, s := range samples {
+			expect(s.output, all[0][round].output)
+		}
 	}
-	return times
+	return all
 }
 
 func expect(output, nodes string) {
@@ -55,20 +62,24 @@ func expect(output, nodes string) {
 	}
 }
 
-// best suits a program that does the same work each time, since noise only ever adds.
-func best(sorted []time.Duration) time.Duration { return sorted[0] }
+func (s sample) seconds() float64 { return s.elapsed.Seconds() }
 
-func median(sorted []time.Duration) time.Duration { return sorted[len(sorted)/2] }
+func (s sample) memory() float64 { return float64(s.peakKiB) }
 
-func ms(d time.Duration) string {
-	if d < 10*time.Millisecond {
-		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+func (s series) each(figure func(sample) float64) (figures ratios) {
+	for _, one := range s {
+		figures = append(figures, figure(one))
 	}
-	return fmt.Sprintf("%d ms", d.Round(time.Millisecond).Milliseconds())
+	return figures
 }
 
-func ratio(ours, peer time.Duration) float64 { return ours.Seconds() / peer.Seconds() }
-
-func timeRow(what string, ours time.Duration, peerName string, peer time.Duration, target float64) {
-	row(what, ms(ours), peerName+" "+ms(peer), ratio(ours, peer), target)
+// over divides each round's figure by the peer's of the same round.
+func (s series) over(peer series, figure func(sample) float64) ratios {
+	r := s.each(figure)
+	for round := range r {
+		r[round] /= figure(peer[round])
+	}
+	return r
 }
+
+func (s series) peak() int64 { return int64(s.each(sample.memory).spread().median) }

@@ -24,7 +24,7 @@ func (b *bench) tab() {
 		bytes += must(file.Info()).Size()
 	}
 	const limit = 8e6
-	row("The tab's compiler and runtime, compressed", fmt.Sprintf("%.1f MB", float64(bytes)/1e6), "8 MB", float64(bytes)/limit, 1)
+	row("The tab's compiler and runtime, compressed", fmt.Sprintf("%.1f MB", float64(bytes)/1e6), "8 MB", exactly(float64(bytes)/limit), 1)
 
 	files := httptest.NewServer(http.FileServer(http.Dir(site)))
 	defer files.Close()
@@ -47,5 +47,5 @@ func (b *bench) tab() {
 	clang := b.clangEdit()
 	inTurn(5, clang, edit) // The first loads the compiler, and the browser then optimises what runs.
 	times := inTurn(3*b.runs, clang, edit)
-	timeRow("In the tab, from a keystroke to output", median(times[1]), "clang++", median(times[0]), 1)
+	timeRow("In the tab, from a keystroke to output", times[1], "clang++", times[0], 1)
 }

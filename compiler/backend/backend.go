@@ -60,6 +60,7 @@ type unit struct {
 	image    *image.Image
 
 	skipsLoopRepair bool
+	isGigantic      bool
 }
 
 func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit, error) {
@@ -86,10 +87,11 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	}
 	text, err := llvm.Program(m, u.image, face.Library, llvm.Options{
 		Target: o.Target, Optimized: o.Opt > 0, Lines: !o.NoLines, OmitData: omitData, Probe: o.Probe,
-		RealClock: o.Settings.RealClock,
+		RealClock: o.Settings.RealClock, Spare: u.choices.Passes == "",
 	})
 	u.text = []byte(text + llvmtext.StrategyNote(u.eh))
 	u.skipsLoopRepair = err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
+	u.isGigantic = hasGiganticFunction(m)
 	return u, err
 }
 

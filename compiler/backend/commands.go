@@ -44,6 +44,9 @@ type recipe struct {
 
 func (u *unit) recipe() recipe {
 	r := recipe{u.machine, nil, u.llcFlags(u.opt)}
+	if u.isGigantic {
+		r.llc = u.llcFlags(0)
+	}
 	if pipeline := u.choices.OptFlag(u.opt); pipeline != "" {
 		r.opt = append([]string{pipeline}, u.machineFlags()...)
 	} else if u.skipsLoopRepair {
@@ -55,6 +58,14 @@ func (u *unit) recipe() recipe {
 
 // plainly is the recipe for small helpers.
 func (v machine) plainly() recipe { return recipe{v, nil, v.llcFlags(0)} }
+
+// giganticBlocks is where llc takes seconds over a function even if that is marked `optnone`. Its
+// quadratic passes over registers are left out only by -O0, and that holds for a whole module.
+const giganticBlocks = 12000
+
+func hasGiganticFunction(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return len(f.Blocks) >= giganticBlocks })
+}
 
 // manyBlocks is where the time that llc takes to look for loops with several entries begins to show.
 const manyBlocks = 200

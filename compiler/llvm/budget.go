@@ -23,6 +23,9 @@ func (e *emitter) chooseSplits() {
 	}
 	var looping, straight, rare []*ir.Block
 	for _, f := range e.source.Funcs {
+		if e.spares(f) {
+			continue
+		}
 		loops, usual := ir.FindLoops(f), f.UsualBlocks()
 		for _, b := range f.Blocks {
 			switch inLoop := loops.Innermost(b) != nil; {
@@ -30,7 +33,7 @@ func (e *emitter) chooseSplits() {
 				looping = append(looping, b)
 			case inLoop:
 				rare = append(rare, b)
-			case usual[b.Num] && f.Name != ir.MainName && f.Name != ir.MainName+".resume":
+			case usual[b.Num] && !isTopLevel(f):
 				straight = append(straight, b)
 			}
 		}

@@ -51,6 +51,7 @@ const EntrySymbol = "unwind.main"
 type Options struct {
 	Target    string
 	Optimized bool       // opt will run, so offer it the runtime's fast paths and alias information
+	Spare     bool       // but keep it from the functions that are too large to be worth its time
 	Lines     bool       // give each instruction its source position
 	OmitData  bool       // the host puts the image's data in memory
 	Probe     probe.Mode // on a native target, the probe that will be linked in
@@ -116,7 +117,11 @@ func Program(m *ir.Module, im *image.Image, library *Library, options Options) (
 	}
 	e.chooseSplits()
 	for _, f := range m.Funcs {
-		e.emitBody(f, e.funcs[f], nil)
+		if e.spares(f) {
+			e.emitSpared(f, e.funcs[f])
+		} else {
+			e.emitBody(f, e.funcs[f], nil)
+		}
 	}
 	e.entry()
 	e.defineHop()

@@ -16,6 +16,7 @@ import (
 	"unwind/compiler/backend"
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
+	"unwind/internal/execution"
 )
 
 const wasmPageSize = 1 << 16
@@ -34,16 +35,32 @@ func inParallel(ctx context.Context) context.Context {
 }
 
 func (r *run) onWasm(ctx context.Context, m *ir.Module) (int, error) {
+	return inNewMemory(ctx, func(ctx context.Context) (int, error) {
+		if r.SelfContained || m.Options.HasDirectWasmExceptions() || !backend.CanSplit(m) {
+			return r.selfContained(ctx, m)
+		}
+		return r.split(ctx, m.Options.EH, func() (*backend.SplitProgram, error) { return backend.Split(ctx, m, r.backendOptions()) })
+	})
+}
+
+// ExecuteSplit is Execute on Wasm, for a program that has been compiled already with the given strategy.
+func ExecuteSplit(ctx context.Context, program *backend.SplitProgram, eh string, c Config) (execution.Exit, error) {
+	return supervised(ctx, c, func(ctx context.Context, r *run) (err error) {
+		r.exit.Status, err = inNewMemory(ctx, func(ctx context.Context) (int, error) {
+			return r.split(ctx, eh, func() (*backend.SplitProgram, error) { return new(*program), nil })
+		})
+		r.reason.Report(&r.exit, r.Stderr)
+		return err
+	})
+}
+
+func inNewMemory(ctx context.Context, run func(context.Context) (int, error)) (int, error) {
 	memory, err := image.Reserve(image.MemoryEnd)
 	if err != nil {
 		return 0, err
 	}
 	defer memory.Free()
-	ctx = withMemory(ctx, memory)
-	if r.SelfContained || m.Options.HasDirectWasmExceptions() || !backend.CanSplit(m) {
-		return r.selfContained(ctx, m)
-	}
-	return r.split(ctx, m)
+	return run(withMemory(ctx, memory))
 }
 
 func withMemory(ctx context.Context, memory *image.Memory) context.Context {
@@ -84,14 +101,13 @@ func (r *run) selfContained(ctx context.Context, m *ir.Module) (int, error) {
 	return r.start(ctx, module.ExportedFunction("_start"))
 }
 
-func (r *run) split(ctx context.Context, m *ir.Module) (int, error) {
+func (r *run) split(ctx context.Context, eh string, compile func() (*backend.SplitProgram, error)) (int, error) {
 	// In a new process, wazero loads the runtime while llc compiles the program.
-	eh := cmp.Or(m.Options.EH, ir.EHCheck)
 	var host *wasmHost
 	var hostErr error
 	var loading sync.WaitGroup
-	loading.Go(func() { host, hostErr = compiledRuntime(ctx, eh) })
-	program, err := backend.Split(ctx, m, r.backendOptions())
+	loading.Go(func() { host, hostErr = compiledRuntime(ctx, cmp.Or(eh, ir.EHCheck)) })
+	program, err := compile()
 	if loading.Wait(); err != nil || hostErr != nil {
 		return 0, cmp.Or(err, hostErr)
 	}

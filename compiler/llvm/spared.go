@@ -1,0 +1,59 @@
+package llvm
+
+import (
+	"slices"
+
+	ll "github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/enum"
+
+	"unwind/compiler/ir"
+)
+
+// The time that opt and llc take to optimise a function grows faster than its size. So a function that
+// is too large for what it could gain is spared: it is emitted as at -O0 and marked `optnone`, which
+// both tools pass over. These are the sizes, in instructions, from which that happens.
+const (
+	hugeIfRunOnce = 1500  // a top level without a loop
+	hugeIfPlain   = 6000  // a function in which no pass has speculated
+	hugeIfGuarded = 30000 // any function
+)
+
+func isSpared(f *ir.Func) bool {
+	switch {
+	case f.NumInstrs < hugeIfRunOnce:
+		return false
+	case f.NumInstrs >= hugeIfGuarded:
+		return true
+	case slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Last().Has(ir.Guard) }):
+		return false
+	}
+	return f.NumInstrs >= hugeIfPlain || isTopLevel(f) && !hasLoop(f)
+}
+
+func isTopLevel(f *ir.Func) bool { return f.Name == ir.MainName || f.Name == ir.MainName+".resume" }
+
+func hasLoop(f *ir.Func) bool {
+	loops := ir.FindLoops(f)
+	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return loops.Innermost(b) != nil })
+}
+
+func (e *emitter) spares(f *ir.Func) bool { return e.Optimized && e.Spare && isSpared(f) }
+
+func (e *emitter) emitSpared(f *ir.Func, fn *ll.Func) {
+	e.Optimized = false
+	e.emitBody(f, fn, nil)
+	e.Optimized = true
+
+	fn.FuncAttrs = append(fn.FuncAttrs, enum.FuncAttrNoInline, enum.FuncAttrOptNone)
+	// opt inlines what is marked alwaysinline even here, unless the call itself forbids that.
+	for _, b := range fn.Blocks {
+		for _, inst := range b.Insts {
+			if call, isCall := inst.(*ll.InstCall); isCall {
+				call.FuncAttrs = append(call.FuncAttrs, enum.FuncAttrNoInline)
+			}
+		}
+		if invoke, isInvoke := b.Term.(*ll.TermInvoke); isInvoke {
+			invoke.FuncAttrs = append(invoke.FuncAttrs, enum.FuncAttrNoInline)
+		}
+	}
+}
