@@ -25,7 +25,7 @@ func growthCases() []growing {
 	cases := []growing{
 		{"lines as many functions", 3000, manyFunctions, run},
 		{"lines as one function", 3000, oneFunction, run},
-		{"variables across as many awaits", 3000, variablesAcrossAwaits, run},
+		{"variables across as many awaits", 1000, variablesAcrossAwaits, run},
 		{"characters, by `s = s.slice(1)`", 400000, slicing, run},
 	}
 	for _, target := range []string{engine.Wasm, native()} {

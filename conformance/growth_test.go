@@ -2,10 +2,13 @@ package conformance
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
 	"unwind/compiler"
+	"unwind/compiler/backend"
+	"unwind/compiler/ir"
 	"unwind/sandbox/engine"
 )
 
@@ -95,5 +98,25 @@ func TestSlicesTakeLittleMemory(t *testing.T) {
 	} {
 		m := compile(t, compiler.Source{Name: "slices.js", Text: []byte(text)}, compiler.Options{}).Module()
 		expect(t, m, engine.Config{Target: engine.VM, MemoryLimit: 16 << 20}, outcome{stdout: want})
+	}
+}
+
+func TestAHugeFunctionIsSparedLLVMsOptimiser(t *testing.T) {
+	text := `function small(n) { return n % 7; }
+		export function huge(total) {` + "try {" + numbered(1500, "total += small(total + %d);") + "} catch { total = 0; }" + `return total; }
+		console.log([1].map(huge)[0] > 0);`
+	for _, eh := range []string{ir.EHCheck, ir.EHTable} {
+		m := compile(t, compiler.Source{Name: "huge.js", Text: []byte(text)}, compiler.Options{Opt: 2, EH: eh}).Module()
+		emitted, err := backend.LLVM(t.Context(), m, backend.Options{Target: engine.X86, Opt: 2})
+		if err != nil {
+			t.Fatal(err)
+		}
+		spared := regexp.MustCompile(`(?m)^define .*@js\.(\w+).* optnone`).FindAllSubmatch(emitted.Data, -1)
+		if len(spared) != 1 || string(spared[0][1]) != "huge" {
+			t.Errorf("%s: spared %q", eh, spared)
+		}
+		for _, target := range []string{engine.Wasm, engine.X86} {
+			expect(t, m, engine.Config{Target: target, Opt: 2}, outcome{stdout: "true\n"})
+		}
 	}
 }

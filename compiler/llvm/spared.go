@@ -15,7 +15,7 @@ import (
 const (
 	hugeIfRunOnce = 1500  // a top level without a loop
 	hugeIfPlain   = 6000  // a function in which no pass has speculated
-	hugeIfGuarded = 30000 // any function
+	hugeIfGuarded = 15000 // any function
 )
 
 func isSpared(f *ir.Func) bool {
