@@ -59,7 +59,7 @@ func (j *Job) Prepare(target string, module *ir.Module) error {
 // compile, because a page asks for several views of one program; nothing may change the result.
 func (j *Job) Compile(program Program) (*compiler.Result, Outcome) {
 	if language := program.Language(); language != "" {
-		message := fmt.Sprintf("%s goes straight to LLVM. That needs a server, and leaves nothing for Unwind's own passes, VM and strategies to show.", language)
+		message := fmt.Sprintf("%s goes straight to LLVM's tools. So Unwind's own passes, VM and strategies cannot take it, nor can a site that has no server.", language)
 		refusal := compiler.Diagnostic{Severity: compiler.SeverityError, Message: message, Line: 1, Column: 1, EndLine: 1, EndColumn: 2}
 		result := &compiler.Result{Filename: cmp.Or(program.Filename, DefaultFilename), Diagnostics: []compiler.Diagnostic{refusal}}
 		return result, j.Report(result)

@@ -4,6 +4,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 )
 
 // Source in C or LLVM IR can make a tool read a file, with #include, #embed, .incbin or .include.
@@ -21,8 +22,9 @@ func (t *Toolchain) filesFor(tool string) (paths []string) {
 	switch tool {
 	case Clang:
 		// Its own headers, such as stddef.h. Debian's are behind a link.
-		own, _ := filepath.Glob(filepath.Join(t.llvm[Clang].file, "..", "..", "lib*", "clang", "*", "include"))
-		paths = own
+		for _, lib := range []string{"lib", "lib64"} {
+			paths = append(paths, filepath.Join(t.llvm[Clang].file, "..", "..", lib, "clang", strconv.Itoa(t.Major()), "include"))
+		}
 		for _, root := range t.sysroots {
 			paths = append(paths, root.Libgcc, root.headers())
 		}

@@ -32,10 +32,11 @@ func functionName(symbol string) string {
 func (b *builder) llvmFunction(f llvmtext.Function) {
 	last := len(f.Lines) - 1
 	b.beginFunction(b.origin.Name(f.Symbol), Line{Text: b.origin.explained(f.Lines[0].Text)})
+	entry := entryName(f)
 	cleans := false // The block is a landing pad with no clause but cleanup.
 	for _, line := range f.Lines[1:last] {
 		if line.Label != "" || b.block() == "" {
-			b.beginBlock(cmp.Or(line.Label, entryName(f)))
+			b.beginBlock(cmp.Or(line.Label, entry))
 			cleans = false
 		}
 		b.add(b.origin.place(Line{Text: b.origin.explained(line.Text), Op: line.Op}, line.At))

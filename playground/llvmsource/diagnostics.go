@@ -117,10 +117,16 @@ func (u *unit) diagnoseIR(result Result) {
 	if result.Failure != nil && strings.Contains(result.Printed, "input module is broken") {
 		written := llvmtext.Locate(u.source.Text)
 		problems := llvmtext.Problems(result.Printed)
-		for _, problem := range problems[:min(len(problems), mostDiagnostics)] {
+		const most = 20 // Placing one takes a search of the whole source.
+		for _, problem := range problems[:min(len(problems), most)] {
 			at := placeOf(problem, written)
 			u.report(compiler.SeverityError, source.span(at.Line, at.Start, at.End), describe(problem))
 		}
+		return
+	}
+	if result.Failure != nil && strings.Contains(result.Printed, "unrecognized architecture") {
+		line := 1 + slices.IndexFunc(source, func(line string) bool { return llvmtext.Triple(line) != "" })
+		u.report(compiler.SeverityError, source.span(line, 0, len(u.source.Text)), "this LLVM has no target "+u.machine.Triple)
 		return
 	}
 	for _, m := range llvmtext.Messages(result.Printed) {

@@ -118,17 +118,19 @@ func (u *unit) measureAssembly(p plan, withBytes bool) (playground.StageSummary,
 	return row, nil
 }
 
-// measureTypeScript adds llc's passes on request, and the commands once LLVM's options are in play.
-// So the rows that follow each pause in typing cost what they do without this package.
+// measureTypeScript adds the commands, and on request llc's passes. So the rows that follow each
+// pause in typing take no more runs of a tool than they do without this package.
 func measureTypeScript(job *playground.Job, request playground.BackendRequest) (playground.BackendResponse, error) {
 	response, failure := playground.ViewBackend(job, request)
-	isUsual := request.Options.Passes == "" && request.Options.LLCFlags == "" && request.Options.LLVM == 0
-	if !request.MachinePasses && isUsual && failure == nil || len(response.Stages) == 0 || response.Stages[0].Unavailable != "" {
+	result, _ := job.Compile(request.Program)
+	if result.Module() == nil {
 		return response, failure
 	}
-	job.Checkpoint(response)
-	result, _ := job.Compile(request.Program)
-	u, err := fromTypeScript(job, result, cmp.Or(request.Target, target.Wasm), true)
+	engine := cmp.Or(request.Target, target.Wasm)
+	u, err := newOwnUnit(job, result.Options, engine)
+	if err == nil && request.MachinePasses {
+		u, err = fromTypeScript(job, result, engine, true)
+	}
 	if err != nil {
 		return response, failure // The rows say what is missing.
 	}
@@ -138,6 +140,7 @@ func measureTypeScript(job *playground.Job, request playground.BackendRequest) (
 	}
 	response.Commands = append(u.firstCommands(), u.runCommands(p, "program")...)
 	if request.MachinePasses {
+		job.Checkpoint(response)
 		err = u.measureMachine(p, &response)
 	}
 	return response, cmp.Or(failure, err)

@@ -20,9 +20,10 @@ var responseQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 // filter has a tool print only some functions, and what coroutines among them are split into.
 func (u *unit) filter(symbols []string) File {
 	names := []string{"unwind.none"} // An empty list would mean all.
+	hasCoroutines := strings.Contains(u.printed, "@llvm.coro.")
 	for _, symbol := range symbols {
 		names = append(names, symbol, "\x01"+symbol)
-		if strings.Contains(u.printed, "@llvm.coro.") {
+		if hasCoroutines {
 			names = append(names, symbol+".resume", symbol+".destroy", symbol+".cleanup")
 		}
 	}

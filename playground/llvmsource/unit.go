@@ -84,6 +84,9 @@ func read(job *playground.Job, program playground.Program, engine string) (*unit
 	}
 	u.language = program.Language()
 	u.source = compiler.Decode(compiler.Source{Name: cmp.Or(program.Filename, playground.DefaultFilename), Text: []byte(program.Source)})
+	if strings.HasPrefix(program.Source, "BC\xC0\xDE") {
+		return nil, playground.Refuse("this is LLVM's bitcode; llvm-dis turns it into text")
+	}
 	u.source.Options, u.filename = options, toolFilename(program)
 	program.Source = u.source.Text
 	machine := machineOf(program, engine)
@@ -110,10 +113,21 @@ func toolFilename(program playground.Program) string {
 	return "program" + map[llvmopts.Language]string{llvmopts.IR: ".ll", llvmopts.C: ".c", llvmopts.CPP: ".cpp"}[program.Language()]
 }
 
+// newOwnUnit returns a unit for Unwind's own LLVM IR, which has no module yet.
+func newOwnUnit(job *playground.Job, options compiler.Options, engine string) (*unit, error) {
+	u, err := newUnit(job, options)
+	if err != nil {
+		return nil, err
+	}
+	u.machine.Triple, u.machine.Target, u.machine.Fixed = llvm.Triple(engine), engine, true
+	u.strategy = cmp.Or(options.EH, ir.EHCheck)
+	return u, nil
+}
+
 // fromTypeScript returns the unit of the LLVM IR that Unwind makes of a module. If it is marked,
 // its locations are those that its origin knows.
 func fromTypeScript(job *playground.Job, result *compiler.Result, engine string, marked bool) (*unit, error) {
-	u, err := newUnit(job, result.Options)
+	u, err := newOwnUnit(job, result.Options, engine)
 	if err != nil {
 		return nil, err
 	}
@@ -125,8 +139,7 @@ func fromTypeScript(job *playground.Job, result *compiler.Result, engine string,
 	if err != nil {
 		return nil, err
 	}
-	u.machine.Triple, u.machine.Target, u.machine.Fixed = llvm.Triple(engine), engine, true
-	u.filename, u.strategy, u.text = "program.ll", cmp.Or(module.Options.EH, ir.EHCheck), llvmtext.WithAddresses(string(made.Data))
+	u.text = llvmtext.WithAddresses(string(made.Data))
 	for _, f := range module.Funcs {
 		u.symbols = append(u.symbols, llvm.Symbol(f.Name))
 	}

@@ -178,6 +178,7 @@ func TestOthersIRShowsWholeWithLLVMsOwnEdges(t *testing.T) {
 			}
 		}
 	}
+	new(tally).show(t, "oddities", file("oddities.ll", compiler.Options{}).Source, 0)
 	for seed := range *stressFiles {
 		stress.show(t, fmt.Sprint("stress-", seed), tool(t, "llvm-stress", fmt.Sprint("-seed=", seed), fmt.Sprint("-size=", 50+seed)), seed%2*2)
 	}

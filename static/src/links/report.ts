@@ -46,9 +46,9 @@ export function bugReport(repro: Repro, link: string): string {
   const extension = language.value?.slice(1).replace("ll", "llvm") ?? /\w*$/.exec(repro.filename)?.[0] ?? "";
   const failure = reply?.status === "internal-error" ? reply.failure : undefined;
   const crash = [reply, mainSide.backend.current.value?.reply].find((each) => each?.status === "llvm-fault");
-  const commands = found?.fault.commands?.length
-    ? found.fault.commands
-    : mainSide.backend.current.value?.reply.commands;
+  const usesLLVM = onlyLLVM || flagsOf(repro.options, true) !== "-O0" || crash !== undefined;
+  const compiling = usesLLVM ? mainSide.backend.current.value?.reply.commands : undefined;
+  const commands = found?.fault.commands?.length ? found.fault.commands : compiling;
   const llvm = repro.llvmVersion && commands ? ` and LLVM ${repro.llvmVersion}` : "";
   return `${[
     "### Program",
