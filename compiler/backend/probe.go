@@ -16,7 +16,7 @@ func (u *unit) probeArguments(ctx context.Context, job *toolchain.Job) ([]string
 	if err != nil {
 		return nil, err
 	}
-	return u.variant.compileProbe(ctx, job, text, wrapped)
+	return u.compileProbe(ctx, job, text, wrapped)
 }
 
 func (v variant) compileProbe(ctx context.Context, job *toolchain.Job, text string, wrapped []string) ([]string, error) {

@@ -86,6 +86,9 @@ func TestWasmRunsWhatItsImportsAllow(t *testing.T) {
 	if got := run(t, playground.Program{Source: "int main() { __builtin_trap(); }", Filename: "a.c"}, target.Wasm); got.Signal != "a trap: unreachable" {
 		t.Errorf("%+v", got)
 	}
+	if got := run(t, file("wasm-catch.ll", compiler.Options{Opt: 2}), ""); got.ExitCode != 42 {
+		t.Errorf("%+v", got)
+	}
 	for missing, program := range map[string]playground.Program{
 		"printf":            file("back-edge.ll", compiler.Options{}),
 		"fd_write from env": {Source: strings.Replace(wasiProgram, "wasi_snapshot_preview1", "env", 1)},

@@ -35,7 +35,15 @@ scenario("the arrow keys walk from build to assembly, and the function and block
   await visitor.all('[data-block="finally.pad"] .heading').click({ force: true });
   await visitor.all("#pass-flatten").click();
   const passes = execFileSync(unwind, ["passes"], { encoding: "utf8" }).trim().split("\n");
-  for (const name of [...passes.slice(passes.indexOf("ssa")), "LLVM IR", "opt", "Wasm", "x86-64", "AArch64"]) {
+  for (const name of [
+    ...passes.slice(passes.indexOf("ssa")),
+    "LLVM IR",
+    "opt",
+    "Machine IR",
+    "Wasm",
+    "x86-64",
+    "AArch64",
+  ]) {
     await visitor.page.keyboard.press("ArrowDown");
     await visitor.sees('.pass[aria-selected="true"] .name', new RegExp(`^${name}$`));
     await visitor.settled();

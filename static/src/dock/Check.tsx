@@ -10,7 +10,7 @@ import { flagsOf, givenFor, isIR, readOptions } from "../model/options.ts";
 import { wholeLine } from "../model/spot.ts";
 import { diff, finding, func, language, lastFinding, options, pane, program, target } from "../model/state.ts";
 import { resource } from "../server/resource.ts";
-import { type Fault, type Program, type Schemas, TARGETS } from "../server/types.ts";
+import { type Fault, type Program, type Schemas, TARGETS, type Target } from "../server/types.ts";
 import { Button, classes, Scroll } from "../ui/controls.tsx";
 
 type CheckReply = Schemas["DiagnoseCheckResponse"];
@@ -18,9 +18,11 @@ type ReduceReply = Schemas["DiagnoseReduceResponse"];
 
 const MARKS = { ok: "✓", fault: "✗", inconclusive: "?", skipped: "–" };
 
-const asked = signal<{ job: "check" | "reduce"; program: Program }>();
-const requestFor = (job: string) => (): Program | undefined =>
-  asked.value?.job === job ? asked.value.program : undefined;
+const asked = signal<{ job: "check" | "reduce"; program: Program; target?: Target }>();
+const requestFor = (job: string) => (): (Program & { target?: Target }) | undefined =>
+  asked.value?.job === job ? { ...asked.value.program, target: asked.value.target } : undefined;
+/** LLVM IR, C and C++ are checked on both native targets, unless it is Wasm that is on display. */
+const targetToCheck = (): Target | undefined => (language.value && target.value === "wasm" ? "wasm" : undefined);
 const checking = resource<Program, CheckReply>("/check", requestFor("check"), { uncached: true, progress: true });
 const reducing = resource<Program, ReduceReply>("/reduce", requestFor("reduce"), { uncached: true, progress: true });
 
@@ -45,14 +47,14 @@ effect(() => {
 
 export function startCheck(): void {
   batch(() => {
-    asked.value = { job: "check", program: program.value };
+    asked.value = { job: "check", program: program.value, target: targetToCheck() };
     checking.refresh();
   });
 }
 
 export function startReduce(): void {
   batch(() => {
-    asked.value = { job: "reduce", program: program.value };
+    asked.value = { job: "reduce", program: program.value, target: targetToCheck() };
     reducing.refresh();
   });
 }

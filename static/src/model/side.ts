@@ -207,6 +207,7 @@ export class Side {
       named(func.value) ??
       named(func.value.replace(/\.resume$/, "")) ??
       named(this.listing.value?.findings?.[0]?.function) ??
+      named(this.shown.value?.reply.failure?.function) ??
       candidates.findLast((each) => interestOf(each) === most)
     );
   });
