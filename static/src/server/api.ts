@@ -922,6 +922,7 @@ export interface components {
             opcodes: components["schemas"]["Opcode"][];
         };
         PassInfo: {
+            level?: number;
             name: string;
             optional?: boolean;
             purpose: string;
