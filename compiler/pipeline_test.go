@@ -13,7 +13,7 @@ const sample = `
 function square(x: number) { return x * x; }
 let total = 0;
 for (let i = 0; i < 3 && total < 100; i++) {
-  try { total += Math.sqrt(square(i)); } finally { console.log(total); }
+  try { total += Math.sqrt(square(i)); console.log(i); } finally { console.log(total); }
 }`
 
 func sampleSource() Source { return Source{Name: "main.ts", Text: []byte(sample)} }
@@ -51,7 +51,7 @@ func TestAnUnsoundTableIsRefused(t *testing.T) {
 }
 
 func TestSavedTextOpensWithANewPassAnywhere(t *testing.T) {
-	saved := mustCompile(t, sampleSource(), Options{})
+	saved := mustCompile(t, sampleSource(), Options{Opt: 2})
 	for at, pass := range Passes() {
 		longer, err := Standard().Insert(pass.Name, extraPass(ir.Built, 0))
 		if err != nil {
@@ -80,7 +80,7 @@ func TestThePassesLine(t *testing.T) {
 		"build ssa":                    "ssa must come after flatten",
 		early + " ssa":                 "ssa is listed twice",
 		early + " suspends types":      "types must come before suspends",
-		early + " inline":              `there is no pass "inline"`,
+		early + " unroll":              `there is no pass "unroll"`,
 		early + " types/guess":         `there is no pass "types/guess"`,
 		early + " types/infer nothrow": "it must come last",
 	} {

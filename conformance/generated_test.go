@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -155,6 +156,9 @@ func TestGeneratedProgramsOnTheVM(t *testing.T) {
 		last := way(sandbox.TargetVM, strategies[batch%3], lowerings[batch%2], 0)
 		earlier := last
 		earlier.After = passes[batch*5%len(passes)]
+		if slices.Contains(optimisations(), earlier.After) {
+			earlier.Options.Opt = 2
+		}
 		return []sandbox.RunRequest{last, earlier}
 	})
 }

@@ -9,11 +9,11 @@ import (
 	"unwind/sandbox/engine"
 )
 
-// skipChoices returns every set of optional passes but the empty one. The last is all of them.
+// skipChoices returns every set of the optional passes of -O0 but the empty one. The last is all of them.
 func skipChoices() []string {
 	choices := []string{""}
 	for _, pass := range compiler.Passes() {
-		if !pass.Optional {
+		if !pass.Optional || pass.Level > 0 {
 			continue
 		}
 		for _, earlier := range choices {
@@ -52,6 +52,36 @@ func TestWithOptionalPassesSkipped(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestWithOptimisationsSkipped runs each program on the VM without the passes of -O2 that its name picks,
+// as none of them may rely on another. A sweep also leaves out each alone.
+func TestWithOptimisationsSkipped(t *testing.T) {
+	for _, p := range programs(t) {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			skips := []string{someOptimisations(p.lot())}
+			if *sweep {
+				skips = append(skips, optimisations()...)
+			}
+			for _, skip := range skips {
+				options := variants()[6+p.lot()%6]
+				options.Skip = skip
+				expect(t, compile(t, p.source, options).Module(), engine.Config{Target: engine.VM}, p.want)
+			}
+		})
+	}
+}
+
+// someOptimisations returns about a quarter of the passes of -O2, as Options.Skip takes them.
+func someOptimisations(lot int) string {
+	var names []string
+	for n, pass := range optimisations() {
+		if lot>>(2*n)&3 == 0 {
+			names = append(names, pass)
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 // TestEveryStepOnTheVM runs each program after one step of a pass, or in a sweep after every step.

@@ -77,6 +77,24 @@ func PassNames() (names []string) {
 	return names
 }
 
+// reaching returns the program at a level at which the named pass runs, unless a level has been chosen.
+func (p Program) reaching(pass string) Program {
+	if !p.Options.OptGiven && p.Options.Opt == 0 {
+		p.Options.Opt = levelOf(pass)
+	}
+	return p
+}
+
+// levelOf returns the lowest level at which a pass or a step runs.
+func levelOf(stage string) int {
+	for _, pass := range compiler.Passes() {
+		if pass.Name == passOf(stage) {
+			return pass.Level
+		}
+	}
+	return 0
+}
+
 // moduleAfter returns the program after the named pass, or after the last if none is named.
 // A stage that came before a failed pass is sound, so asking for one clears the failure.
 // The module is nil if the outcome says why there is none.
@@ -101,10 +119,10 @@ func moduleAfter(result *compiler.Result, pass string, outcome *Outcome) (*ir.Mo
 	return nil, BadRequest("this IR has already been through the pass after %q, so that stage no longer exists", pass)
 }
 
-// beforeSkipped returns the stage that stands for a pass or step that was skipped, which is the one
-// that it would have been given. It returns nil if the pass was not skipped.
+// beforeSkipped returns the stage that stands for a pass or step that was skipped, or that needs a higher
+// level: the one that it would have been given. It returns nil for any other pass.
 func beforeSkipped(result *compiler.Result, name string) (before *compiler.Stage) {
-	if !result.Options.Skips(passOf(name)) {
+	if !result.Options.Skips(passOf(name)) && result.Options.Opt >= levelOf(name) {
 		return nil
 	}
 	order := compiler.StageNames()

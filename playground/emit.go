@@ -36,6 +36,8 @@ type EmitRequest struct {
 	After  string `json:"after,omitempty" doc:"The pass, for ir and dot. The default is the last."`
 	Target string `json:"target,omitempty" enum:"@targets" doc:"For llvm, mir and asm, where the default is wasm, and for tables, where it is x86-64."`
 	Func   string `json:"func,omitempty" doc:"Print only this function."`
+
+	Remarks bool `json:"remarks,omitempty" doc:"In place of the IR, print what the pass did on each line, or why it could not. With no pass named, it is for all those of -O2."`
 }
 
 func (r EmitRequest) needsLLVM() bool {
@@ -45,6 +47,9 @@ func (r EmitRequest) needsLLVM() bool {
 // Validate implements Request.
 func (r EmitRequest) Validate() error {
 	passes := compiler.StageNames()
+	if r.Remarks && (r.Language() != "" || cmp.Or(r.Emit, FormIR) != FormIR || r.Func != "") {
+		return errors.New("remarks are those of Unwind's own passes on the whole source, so they go with no other form, function or language")
+	}
 	if r.Language() != "" { // Its stages are LLVM's, whose names are known only once it has run.
 		return cmp.Or(r.Program.Validate(), checkChoice("emit", r.Emit, Forms()), checkChoice("target", r.Target, target.Compiled()))
 	}
@@ -74,8 +79,13 @@ type EmitResponse struct {
 // Emit prints a stage as IR or Graphviz, or the last stage as LLVM IR, assembly, WAT or
 // unwind tables.
 func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
-	result, outcome := job.Compile(request.Program)
+	program := request.reaching(request.After)
+	if request.Remarks && request.After == "" {
+		program = request.reaching(lastOptimisation)
+	}
+	result, outcome := job.Compile(program)
 	module, err := moduleAfter(result, request.After, &outcome)
+	job.noteLevel(result, request.After)
 	if failure := result.Failure; module == nil && failure != nil && failure.Pass == request.After && !request.needsLLVM() {
 		module = failure.Module // The IR that the verifier rejected is what its reader wants to see.
 	}
@@ -90,6 +100,8 @@ func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
 		}
 	}
 	switch {
+	case request.Remarks:
+		response.Text = remarksText(result, request.After)
 	case request.Emit == FormMachine:
 		err = errNoMachineIR
 	case isDecoded(request.Emit):

@@ -76,6 +76,13 @@ func (j *Job) Report(result *compiler.Result) Outcome {
 	return compileOutcome(result)
 }
 
+// noteLevel says so if a pass that was asked for does not run at the level that was chosen.
+func (j *Job) noteLevel(result *compiler.Result, pass string) {
+	if level := levelOf(pass); result.Options.Opt < level && !result.Refused() {
+		fmt.Fprintf(j.Notes(), "note: %s runs only from -O%d, so this is the program as it was before that pass\n", pass, level)
+	}
+}
+
 // noteDiagnostics renders no more than a reader would scroll through, and prefers errors.
 func (j *Job) noteDiagnostics(result *compiler.Result) {
 	const most = 50

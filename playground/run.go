@@ -58,8 +58,9 @@ type RunResponse struct {
 
 // Run compiles and runs a program. Its output goes to the streams.
 func Run(job *Job, request RunRequest) (RunResponse, error) {
-	result, outcome := job.Compile(request.Program)
+	result, outcome := job.Compile(request.reaching(request.After))
 	module, err := moduleAfter(result, request.After, &outcome)
+	job.noteLevel(result, request.After)
 	response := RunResponse{Outcome: outcome}
 	if module == nil {
 		return response, err

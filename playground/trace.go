@@ -75,7 +75,7 @@ type TraceResponse struct {
 
 // Trace runs one stage on the VM, and records each of the program's own instructions.
 func Trace(job *Job, request TraceRequest) (TraceResponse, error) {
-	result, outcome := job.Compile(request.Program)
+	result, outcome := job.Compile(request.reaching(request.After))
 	module, err := moduleAfter(result, request.After, &outcome)
 	response := TraceResponse{Outcome: outcome, StepLimit: maxTraceSteps}
 	if module == nil {

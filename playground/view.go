@@ -50,6 +50,7 @@ type ViewResponse struct {
 	Stages    []StageSummary       `json:"stages"`
 	Stage     string               `json:"stage"`
 	Listing   *view.Listing        `json:"listing,omitempty"`
+	Remarks   []Remark             `json:"remarks,omitempty" doc:"What the stage's pass did on each line of the source, or why it could not."`
 	CallSites []view.CallSiteTable `json:"callSites,omitempty"`
 	DOT       string               `json:"dot,omitempty"`
 	Text      string               `json:"text,omitempty" doc:"The file, if one was asked for."`
@@ -86,6 +87,7 @@ func View(job *Job, request ViewRequest) (response ViewResponse, err error) {
 			response.Text = ir.Print(row.Module)
 		} else {
 			response.Listing = view.IR(row.Module, row.problems...)
+			response.Remarks = remarksOf(&row.Stage)
 		}
 	}
 	if request.Graph != "" && !request.File {

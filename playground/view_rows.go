@@ -34,7 +34,7 @@ func rowsOf(result *compiler.Result, open []string) (rows []row) {
 			}
 			break
 		}
-		if latest != nil && result.Options.Skips(pass.Name) {
+		if latest != nil && result.Options.Skips(pass.Name) && result.Options.Opt >= pass.Level {
 			rows = append(rows, row{Stage: compiler.Stage{Name: pass.Name, Purpose: pass.Purpose, Module: latest}, skipped: true})
 		}
 		// IR text that was saved at a step has two stages of one pass: that step, and the whole.
@@ -74,7 +74,10 @@ func passOfStep(stage string) string {
 func nearest(rows []row, name string) row {
 	order := compiler.StageNames()
 	wanted := slices.Index(order, name)
-	for _, each := range rows {
+	for n, each := range rows {
+		if n > 0 && levelOf(name) > 0 && slices.Index(order, each.Name) > wanted {
+			return rows[n-1] // The pass does not run at this level, and so leaves the program as it was.
+		}
 		if wanted >= 0 && slices.Index(order, each.Name) >= wanted {
 			return each
 		}

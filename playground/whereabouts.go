@@ -22,7 +22,7 @@ type WhereaboutsResponse struct {
 // Whereabouts finds the line of a program that ran into the limit on time or on output. Compiled
 // code keeps its line nowhere that outlasts being killed, so the VM runs it again, for a moment.
 func Whereabouts(job *Job, request RunRequest) (WhereaboutsResponse, error) {
-	result, outcome := job.Compile(request.Program)
+	result, outcome := job.Compile(request.reaching(request.After))
 	module, err := moduleAfter(result, request.After, &outcome)
 	response := WhereaboutsResponse{Outcome: outcome}
 	if module == nil {

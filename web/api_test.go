@@ -49,11 +49,11 @@ func TestTheManualAndTheServerHaveTheSameRoutes(t *testing.T) {
 
 func TestCompileEmitAndBuild(t *testing.T) {
 	s := newSite(t)
-	compiled := as[sandbox.CompileResponse](t, s.do(t, "POST /api/v1/compile", object{"source": returnThroughFinally}))
+	compiled := as[sandbox.CompileResponse](t, s.do(t, "POST /api/v1/compile", object{"source": returnThroughFinally, "options": object{"opt": 2}}))
 	var names []string
 	for _, stage := range compiled.Stages {
 		names = append(names, stage.Name)
-		emitted := as[sandbox.EmitResponse](t, s.do(t, "POST /api/v1/emit", object{"source": returnThroughFinally, "after": stage.Name}))
+		emitted := as[sandbox.EmitResponse](t, s.do(t, "POST /api/v1/emit", object{"source": returnThroughFinally, "options": object{"opt": 2}, "after": stage.Name}))
 		if stage.IR == "" || stage.IR != emitted.Text {
 			t.Errorf("after %s, /compile and /emit disagree", stage.Name)
 		}

@@ -16,6 +16,7 @@ func irCommand() *cobra.Command {
 		Short: "Print a program's IR, control-flow graphs, LLVM IR, assembly or unwind tables",
 		Example: `  unwind ir program.ts --after finally
   unwind ir program.ts --after ssa > program.uir
+  unwind ir program.ts --after inline --remarks
   unwind ir program.ts --after flatten --emit dot --func main | dot -Tsvg > main.svg
   unwind ir program.ts --emit asm --target aarch64 -O2
   unwind ir program.ts --emit tables --eh table
@@ -27,6 +28,7 @@ func irCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Emit, "emit", sandbox.FormIR, "what to print: ir, dot, llvm, mir, asm, wat or tables")
 	cmd.Flags().StringVar(&request.Target, "target", "", "for llvm, mir and asm: wasm (default), x86-64 or aarch64; for tables: x86-64 (default) or aarch64")
 	cmd.Flags().StringVar(&request.Func, "func", "", "print only the function with this `name`")
+	cmd.Flags().BoolVar(&request.Remarks, "remarks", false, "print what the passes of -O2 did on each line, or why they could not")
 	complete(cmd, "after", compiler.StageNames()...)
 	complete(cmd, "emit", sandbox.Forms()...)
 	complete(cmd, "target", sandbox.CompiledTargets()...)

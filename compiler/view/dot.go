@@ -20,6 +20,7 @@ var edgeStyles = map[string]string{
 	Unwind:  `color="#c2261d", fontcolor="#c2261d", style=dashed, arrowhead=empty`,
 	Cleanup: `color="#0f766e", fontcolor="#0f766e", style=bold, arrowhead=diamond`,
 	Resume:  `color="#7e22ce", fontcolor="#7e22ce", style="dotted,bold", arrowhead=dot`,
+	Guard:   `color="#92400e", fontcolor="#92400e", style=dotted, arrowhead=box`,
 }
 
 // DOT returns a graph of the listing's lines in Graphviz's language.
@@ -38,7 +39,11 @@ func (l *Listing) DOT(name string, g Graph) string {
 	var box func(int)
 	box = func(region int) {
 		for _, node := range nodes[region] {
-			fmt.Fprintf(&text, "  \"%s\" [label=\"%s\"];\n", escapeDOT(node.Name), l.label(node))
+			style := ""
+			if node.General {
+				style = `, style="dashed,filled", fillcolor="#fff4dc"`
+			}
+			fmt.Fprintf(&text, "  \"%s\" [label=\"%s\"%s];\n", escapeDOT(node.Name), l.label(node), style)
 		}
 		for _, inner := range regions[region] {
 			fmt.Fprintf(&text, "  subgraph cluster_%d { label=\"%s\";\n", inner, escapeDOT(g.Regions[inner-1].Label))

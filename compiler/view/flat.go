@@ -43,6 +43,10 @@ func classify(b *ir.Block, last *ir.Instr, n int) (kind, label string) {
 		return Unwind, "unwind"
 	case last.Op.Is(ir.Suspension):
 		return Resume, resumeLabel(n)
+	case last.Has(ir.Guard) && n == 1:
+		return Guard, "fails"
+	case last.Has(ir.Guard):
+		return Normal, "holds"
 	case last.Op == ir.OpSetjmp && n == 1:
 		return Unwind, "longjmp"
 	case last.Op == ir.OpBranch && tests(last, ir.OpExnPending) && n == 0:

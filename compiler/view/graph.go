@@ -13,6 +13,7 @@ const (
 	Unwind  = "unwind"  // an exception goes to its handler
 	Cleanup = "cleanup" // an exit enters a finally or a cleanup, or goes on from it
 	Resume  = "resume"  // a coroutine suspends or is resumed
+	Guard   = "guard"   // a guess has turned out wrong
 )
 
 // Graph is the control flow of one function. Its first node is the entry.
@@ -30,13 +31,14 @@ type Node struct {
 	Region  int    `json:"region,omitempty" doc:"The innermost region that holds it, counted from 1."`
 	Idom    string `json:"idom,omitempty" doc:"Its immediate dominator."`
 	Foreign bool   `json:"foreign,omitempty" doc:"It stands for a block of another function, which is an error."`
+	General bool   `json:"general,omitempty" doc:"It runs only after a guard has failed."`
 }
 
 // Edge joins two nodes by their names.
 type Edge struct {
 	From  string `json:"from"`
 	To    string `json:"to"`
-	Kind  string `json:"kind" enum:"normal,unwind,cleanup,resume"`
+	Kind  string `json:"kind" enum:"normal,unwind,cleanup,resume,guard"`
 	Label string `json:"label,omitempty"`
 	Later bool   `json:"later,omitempty" doc:"The function returns at From, and a later call goes on at To."`
 }
@@ -92,6 +94,32 @@ func (g *Graph) finish() {
 	}
 	g.Edges = edges
 	g.findDominators(index)
+	g.markGeneral(index)
+}
+
+// markGeneral marks the nodes that can be reached only along the edge of a guard that fails.
+func (g *Graph) markGeneral(index map[string]int) {
+	if !slices.ContainsFunc(g.Edges, func(edge Edge) bool { return edge.Kind == Guard }) {
+		return
+	}
+	next := make([][]int, len(g.Nodes))
+	for _, edge := range g.Edges {
+		if edge.Kind != Guard {
+			next[index[edge.From]] = append(next[index[edge.From]], index[edge.To])
+		}
+	}
+	usual := map[int]bool{0: true}
+	for work := []int{0}; len(work) > 0; work = work[1:] {
+		for _, to := range next[work[0]] {
+			if !usual[to] {
+				usual[to] = true
+				work = append(work, to)
+			}
+		}
+	}
+	for n, node := range g.Nodes {
+		g.Nodes[n].General = !usual[n] && node.Idom != ""
+	}
 }
 
 func joinLabels(have, more string) string {

@@ -37,7 +37,7 @@ var settings = map[string]func(value string) error{
 	"panes":     each(oneOf(paneNames...)),
 }
 
-var optionNames = []string{"eh", "finally", "opt", "skip", "inject", "wasm", "passes", "llc", "clang", "llvm"}
+var optionNames = []string{"eh", "finally", "opt", "skip", "inject", "wasm", "passes", "llc", "clang", "llvm", "shell"}
 
 // optionsOf returns the compiler's options among some settings.
 func optionsOf(given map[string]string) compiler.Options {
@@ -45,7 +45,7 @@ func optionsOf(given map[string]string) compiler.Options {
 	major, _ := strconv.Atoi(given["llvm"]) // Likewise.
 	return compiler.Options{
 		EH: given["eh"], Finally: given["finally"], Opt: level, OptGiven: given["opt"] != "",
-		Skip: given["skip"], Inject: given["inject"], WasmEH: given["wasm"],
+		Skip: given["skip"], Inject: given["inject"], WasmEH: given["wasm"], Shell: given["shell"] == "on",
 		Choices: llvmopts.Choices{
 			OptSize: given["opt"] == "s", Passes: given["passes"], LLCFlags: given["llc"], ClangFlags: given["clang"], LLVM: major,
 		},
@@ -89,6 +89,9 @@ func checkOption(name, value string) error {
 	}
 	if name == "llvm" && value != "" && number(value) != nil {
 		return fmt.Errorf("llvm must be a major version such as 22, not %.40q", value)
+	}
+	if name == "shell" && value != "" && value != "on" && value != "off" {
+		return fmt.Errorf("shell must be on or off, not %.40q", value)
 	}
 	given := map[string]string{name: value}
 	if name == "wasm" {

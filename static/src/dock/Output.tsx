@@ -8,6 +8,7 @@ import { wholeLine } from "../model/spot.ts";
 import { engine, language, realClock } from "../model/state.ts";
 import { ENGINE_NAMES, whyMissing } from "../server/info.ts";
 import { ENGINES, type Engine, type RunResult } from "../server/types.ts";
+import { OfferAfter } from "../source/Offers.tsx";
 import { Button, classes, Scroll, Select } from "../ui/controls.tsx";
 import { Patience } from "../ui/Pane.tsx";
 
@@ -156,6 +157,7 @@ export function Output(): JSX.Element {
         ))}
       </Scroll>
       {pending ? <Patience /> : <Limits results={results} />}
+      {!pending && !outputHidden.value && results[0]?.status === "exited" && <OfferAfter stderr={results[0].stderr} />}
       {!pending && <Clock results={results} />}
       <p class="fates" role="status" aria-busy={pending}>
         {!pending && <Verdict groups={groups} />}

@@ -19,6 +19,7 @@ const ARROWHEADS: Record<EdgeKind, string> = {
   unwind: "M1.5 1.2L9.5 5L1.5 8.8Z",
   cleanup: "M-1 5L4.5 0.5L10 5L4.5 9.5Z",
   resume: "M3 5a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
+  guard: "M3.5 1.8H10V8.2H3.5Z",
 };
 
 export const EDGE_KINDS = Object.keys(ARROWHEADS) as EdgeKind[];
@@ -90,6 +91,7 @@ function Block({ side, scene, box, rect }: BlockProps): JSX.Element {
     "node",
     box.change,
     box.unreachable && "unreachable",
+    box.general && "general",
     ...["hovered", "selected", "current"].filter((state) => lit.includes(state)),
     (box.foreign || blamed || findings.some((finding) => finding.block === box.name)) && "blamed",
   );

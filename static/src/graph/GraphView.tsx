@@ -188,7 +188,7 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
         </p>
       )}
       <div class="graph-foot">
-        {dominators.value ? <p class="legend">Each block hangs from its immediate dominator.</p> : <Legend />}
+        {dominators.value ? <p class="legend">Each block hangs from its immediate dominator.</p> : <Legend hasGuards={side.func.value?.graph.edges.some(({ kind }) => kind === "guard") ?? false} />}
         <div class="group">
           <Button icon="minus" label="Zoom out" onClick={keys["-"]} />
           <Button icon="plus" label="Zoom in" onClick={keys["+"]} />
@@ -201,10 +201,10 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
   );
 }
 
-function Legend(): JSX.Element {
+function Legend({ hasGuards }: { hasGuards: boolean }): JSX.Element {
   return (
     <ul class="legend" aria-label="Kinds of edge">
-      {EDGE_KINDS.map((kind) => (
+      {EDGE_KINDS.filter((kind) => kind !== "guard" || hasGuards).map((kind) => (
         <li key={kind}>
           <svg class={`sample ${kind}`} width="26" height="10" aria-hidden="true">
             <path class="line" d="M0 5H25" marker-end={`url(#head-${kind})`} />

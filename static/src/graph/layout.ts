@@ -85,7 +85,7 @@ function dotOf(scene: Scene): string {
   const large = scene.boxes.length > MOST_DETAILED_BLOCKS;
   const arrows = scene.arrows.map((arrow, n) => {
     const label = "x".repeat(labelOf(arrow).length + 1);
-    const weight = arrow.kind === "unwind" || arrow.later || arrow.change === "removed" ? 1 : 4;
+    const weight = ["unwind", "guard"].includes(arrow.kind) || arrow.later || arrow.change === "removed" ? 1 : 4;
     const room = label.length > 1 && !large ? `, label=${label}` : "";
     const end = stubs.has(n) ? `s${n}` : `n${ids.get(arrow.to)}`;
     return `n${ids.get(arrow.from)} -> ${end} [id=${n}, weight=${weight}${room}${arrow.later ? ", constraint=false" : ""}]`;

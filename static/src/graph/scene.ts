@@ -16,6 +16,8 @@ export interface Box {
   change?: "added" | "removed" | "changed";
   foreign?: boolean;
   unreachable?: boolean;
+  /** It runs only after a guard has failed. */
+  general?: boolean;
   /** What stands beside its name. */
   note?: string;
 }
@@ -95,6 +97,7 @@ export function sceneOf(listing: Listing, func: Func, { dominators, namesOnly, d
     const notes = [
       node.foreign && "in another function",
       unreachable && "unreachable",
+      node.general && "general",
       ...blamed.map((what) => (what === "use" ? "rejected here" : "defined here")),
     ];
     return {

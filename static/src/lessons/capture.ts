@@ -14,7 +14,8 @@ type Settings = Record<string, string | number | false | undefined>;
 function differences(chosen: Options, from: Options): [string, string | number][] {
   const spelled = (options: Options): Record<string, string | number> => {
     const { eh, wasmEH: wasm, finally: style, inject, skip, passes, llcFlags: llc, clangFlags: clang, llvm } = options;
-    return { eh, wasm, finally: style, opt: levelOf(options), inject, skip, passes, llc, clang, llvm };
+    const shell = options.shell ? "on" : "off";
+    return { eh, wasm, finally: style, opt: levelOf(options), inject, skip, passes, llc, clang, llvm, shell };
   };
   return Object.entries(spelled(chosen)).filter(([name, value]) => value !== spelled(from)[name]);
 }

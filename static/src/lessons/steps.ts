@@ -7,7 +7,7 @@ import type { LessonStep } from "./catalogue.ts";
 
 /** The options among a view block's settings, by the names that a request gives them. */
 export function spelledOut(settings: Record<string, string>): Record<string, unknown> {
-  const { eh, finally: style, opt, skip, inject, wasm, passes, llc, clang, llvm } = settings;
+  const { eh, finally: style, opt, skip, inject, wasm, passes, llc, clang, llvm, shell } = settings;
   const level = opt === "s" ? { opt: 2, optSize: true } : { opt: opt && Number(opt) };
   return {
     eh,
@@ -20,6 +20,7 @@ export function spelledOut(settings: Record<string, string>): Record<string, unk
     llcFlags: llc,
     clangFlags: clang,
     llvm: llvm && Number(llvm),
+    shell: shell ? shell === "on" : undefined,
   };
 }
 

@@ -5,6 +5,7 @@ import { Select } from "../ui/controls.tsx";
 import { Pane } from "../ui/Pane.tsx";
 import { diagnostics, editor, extension, reveal } from "./editor.ts";
 import { LANGUAGES, withExtension } from "./languages.ts";
+import { ScriptOffer } from "./Offers.tsx";
 
 const MOST_DIAGNOSTICS = 50;
 
@@ -54,6 +55,7 @@ export function SourcePane(): JSX.Element {
     <Pane name="source" title="Source" label="Source" tools={tools}>
       <div class="code" ref={parent} />
       <Diagnostics />
+      {diagnostics.value.some(({ hint }) => hint === "script") && <ScriptOffer />}
     </Pane>
   );
 }

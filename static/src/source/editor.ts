@@ -21,6 +21,7 @@ import type { Diagnostic, Range } from "../server/types.ts";
 import { colours, commonExtensions, pointing } from "./common.ts";
 import { syntaxOf } from "./languages.ts";
 import { marking, offsetOf, setMarks } from "./marks.ts";
+import { remarking, setRemarks } from "./remarks.ts";
 
 const language = new Compartment();
 
@@ -83,6 +84,7 @@ function stateFor(doc: string): EditorState {
         indentWithTab,
       ]),
       marking,
+      remarking,
       hoverTooltip(typeTooltip, { hoverTime: 350, hideOnChange: true }),
       pointing(spotUnder),
       EditorView.updateListener.of(onUpdate),
@@ -118,6 +120,13 @@ effect(() => {
     return { severity, message, from, to: Math.max(from, offsetOf(doc, endLine, endColumn)) };
   });
   editor.dispatch(setDiagnostics(editor.state, found));
+});
+
+// While an edit is being compiled, the old remarks move with their lines, so that the text does not jump.
+effect(() => {
+  const answer = mainSide.view.latest.value;
+  if (answer?.request.source !== source.value) return;
+  editor.dispatch({ effects: setRemarks.of(isIR(source.value) ? [] : (answer.reply.remarks ?? [])) });
 });
 
 let followed: unknown;

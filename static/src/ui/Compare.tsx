@@ -77,7 +77,7 @@ function OptionalPasses({ side, name, onChange }: Omit<HalfProps, "plain">): JSX
   return (
     <p class="optional-passes">
       {info.value?.passes
-        .filter(({ optional }) => optional)
+        .filter(({ optional, level = 0 }) => optional && level <= side.options.value.opt)
         .map((pass) => (
           // biome-ignore lint/a11y/noLabelWithoutControl: RunsBox is the control
           <label key={pass.name}>

@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { flagsOf, levelOf, withLevel } from "../model/options.ts";
+import { flagsOf, isIR, levelOf, withLevel } from "../model/options.ts";
 import type { Side } from "../model/side.ts";
+import { settledSource } from "../model/state.ts";
 import { info } from "../server/info.ts";
 import type { Options } from "../server/types.ts";
 import { Button, type Choice, Segments, Select } from "./controls.tsx";
@@ -91,6 +92,15 @@ export function OptionControls({ of, onChange, side, plain }: Props): JSX.Elemen
           }}
         />
       )}
+      <label hidden={plain || onlyLLVM || isIR(settledSource.value)} class="shell" title="Add print and alert, which Node lacks">
+        <input
+          type="checkbox"
+          aria-label={named("shell")}
+          checked={options.shell}
+          onChange={(event) => onChange({ ...options, shell: event.currentTarget.checked })}
+        />
+        shell
+      </label>
       <span hidden={plain || onlyLLVM} class={options.inject ? "injected" : undefined}>
         <Select
           label={named("Inject a compiler bug")}

@@ -1,0 +1,153 @@
+package conformance
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"unwind/compiler"
+	"unwind/compiler/ir"
+	"unwind/internal/generate"
+	"unwind/internal/oracle"
+	"unwind/sandbox"
+	"unwind/sandbox/engine"
+)
+
+var (
+	hotOnVM      = flag.Int("hot", 120, "how many programs for the optimiser run on the VM, after each of its passes")
+	hotOnEngines = flag.Int("hot-everywhere", 12, "how many run on every compiled engine, with the strategies taking turns")
+	keepIn       = flag.String("keep", "", "a folder for the programs for the optimiser that fail")
+)
+
+// Node runs many programs in one file. We compile few together, as the optimiser has a budget for a module.
+const (
+	hotUnderNode = 120
+	hotTogether  = 10
+)
+
+// hotBatch is some programs for the optimiser, and what Node prints for them.
+type hotBatch struct {
+	number int
+	name   string
+	seeds  []int
+	want   []string // a line for each seed
+}
+
+// eachHotBatch makes every third file that Node runs a script, in which a failed assignment is silent.
+func eachHotBatch(t *testing.T, count, together int, visit func(hotBatch)) {
+	var all []int
+	for n := range count {
+		all = append(all, *firstSeed+n)
+	}
+	number := 0
+	for seeds := range slices.Chunk(all, hotUnderNode) {
+		name := []string{"hot.js", "hot.js", "hot.cjs"}[seeds[0]/hotUnderNode%3]
+		result := oracle.Run(t.Context(), t, name, generate.Hot(seeds))
+		want := slices.Collect(strings.Lines(result.Stdout))
+		if result.Status != 0 || len(want) != len(seeds) {
+			t.Fatalf("under Node, the seeds from %d gave %d lines and %.900s", seeds[0], len(want), result.Stderr)
+		}
+		for n := 0; n < len(seeds); n += together {
+			end := min(n+together, len(seeds))
+			visit(hotBatch{number, name, seeds[n:end], want[n:end]})
+			number++
+		}
+		t.Logf("up to seed %d", seeds[len(seeds)-1])
+	}
+}
+
+func (b hotBatch) compile(t *testing.T, eh string) *compiler.Result {
+	options := compiler.Options{Opt: 2, EH: eh, Finally: lowerings[b.number%2]}
+	result := compiler.Compile(compiler.Source{Name: b.name, Text: []byte(generate.Hot(b.seeds))}, options)
+	if result.Module() == nil {
+		b.fail(t, b.seeds, fmt.Sprintf("with %+v it does not compile: %v %v", options, result.Failure, result.Refused()))
+		return nil
+	}
+	return result
+}
+
+// agrees runs a module, and reports the first program that prints something else than under Node.
+func (b hotBatch) agrees(t *testing.T, m *ir.Module, config engine.Config) bool {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var stdout, stderr strings.Builder
+	config.Opt, config.Stdout, config.Stderr = 2, &stdout, &stderr
+	config.Started = func() { time.AfterFunc(20*time.Second, stop) }
+	_, err := engine.Run(ctx, m, config)
+	got := append(slices.Collect(strings.Lines(stdout.String())), "")
+	for n, want := range b.want {
+		if got[n] != want {
+			b.fail(t, b.seeds[n:n+1], fmt.Sprintf("on %s after %s, with %s, %s and stress %v: %v %.300s\nNode:   %sUnwind: %s", config.Target,
+				m.Done[len(m.Done)-1], m.Options.EH, m.Options.Finally, config.GCStress, err, stderr.String(), want, got[n]))
+			return false
+		}
+	}
+	return true
+}
+
+func (b hotBatch) fail(t *testing.T, seeds []int, how string) {
+	t.Errorf("seeds %v of %s, in the batch from %d: %s", seeds, b.name, b.seeds[0], how)
+	if *keepIn != "" {
+		path := filepath.Join(*keepIn, fmt.Sprint(seeds[0], filepath.Ext(b.name)))
+		if err := os.WriteFile(path, []byte(generate.Hot(seeds)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// One batch in eight also runs with a collection at every allocation.
+func TestHotProgramsAfterEachOptimisation(t *testing.T) {
+	worked := map[string]int{}
+	eachHotBatch(t, *hotOnVM, hotTogether, func(b hotBatch) {
+		result := b.compile(t, strategies[b.number%3])
+		if result == nil {
+			return
+		}
+		for _, pass := range optimisations() {
+			stage := result.Stage(pass)
+			for _, remark := range stage.Remarks() {
+				if !remark.Missed {
+					worked[pass]++
+				}
+			}
+			if !b.agrees(t, stage.Module, engine.Config{Target: engine.VM}) {
+				return
+			}
+		}
+		b.agrees(t, result.Module(), engine.Config{Target: engine.VM, GCStress: b.number%8 == 7})
+	})
+	for _, pass := range optimisations() {
+		t.Logf("%s did its work on %d lines", pass, worked[pass])
+		if worked[pass] == 0 {
+			t.Errorf("no program gave %s anything to do", pass)
+		}
+	}
+}
+
+func TestHotProgramsEverywhere(t *testing.T) {
+	eachHotBatch(t, *hotOnEngines, 4, func(b hotBatch) {
+		result := b.compile(t, strategies[b.number%3])
+		if result == nil {
+			return
+		}
+		for _, target := range sandbox.CompiledTargets() {
+			b.agrees(t, result.Module(), engine.Config{Target: target, GCStress: b.number%4 == 1})
+		}
+	})
+}
+
+// optimisations returns the passes that run only at -O2.
+func optimisations() (names []string) {
+	for _, pass := range compiler.Passes() {
+		if pass.Level > 0 {
+			names = append(names, pass.Name)
+		}
+	}
+	return names
+}
