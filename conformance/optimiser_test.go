@@ -130,6 +130,23 @@ func TestHotProgramsAfterEachOptimisation(t *testing.T) {
 	}
 }
 
+func TestOptimisedTextIsReadBack(t *testing.T) {
+	eachHotBatch(t, 20, hotTogether, func(b hotBatch) {
+		result := b.compile(t, strategies[b.number%3])
+		if result == nil {
+			return
+		}
+		for _, pass := range optimisations() {
+			text := ir.Print(result.Stage(pass).Module)
+			again := compile(t, compiler.Source{Name: "hot.uir", Text: []byte(text)}, compiler.Options{})
+			if ir.Print(again.Stages[0].Module) != text {
+				t.Errorf("the text after %s changes when it is read and printed", pass)
+			}
+			b.agrees(t, again.Module(), engine.Config{Target: engine.VM})
+		}
+	})
+}
+
 func TestHotProgramsEverywhere(t *testing.T) {
 	eachHotBatch(t, *hotOnEngines, 4, func(b hotBatch) {
 		result := b.compile(t, strategies[b.number%3])

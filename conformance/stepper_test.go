@@ -42,6 +42,17 @@ func everyStage(t *testing.T, source compiler.Source, visit func(name string, m 
 	visit("roots with optional passes skipped", compile(t, source, compiler.Options{EH: ir.EHSjLj, Skip: "types,nothrow,simplify"}).Module())
 }
 
+// everyStageAndLevel also has the stages of -O2, which know less of the variables.
+func everyStageAndLevel(t *testing.T, source compiler.Source, visit func(name string, m *ir.Module)) {
+	t.Helper()
+	everyStage(t, source, visit)
+	result := compile(t, source, compiler.Options{Opt: 2})
+	for _, pass := range append(optimisations(), "roots") {
+		visit(pass+" at -O2", result.Stage(pass).Module)
+	}
+	visit("roots at -O2 with one version", compile(t, source, compiler.Options{Opt: 2, Skip: "versions"}).Module())
+}
+
 // printedState is what a generated program's twin prints under Node.
 type printedState struct {
 	Line      int
@@ -71,8 +82,8 @@ func TestTheStepperShowsWhatGeneratedProgramsPrint(t *testing.T) {
 			if len(states) == 0 || node.Status != 0 {
 				t.Fatalf("under Node: %s\n%s", node.Stderr, twin)
 			}
-			everyStage(t, compiler.Source{Name: "main.js", Text: []byte(program)}, func(stage string, m *ir.Module) {
-				if problem := compareWithPrinted(traceOf(t, m), states, m.Holds(ir.InSSA)); problem != "" {
+			everyStageAndLevel(t, compiler.Source{Name: "main.js", Text: []byte(program)}, func(stage string, m *ir.Module) {
+				if problem := compareWithPrinted(traceOf(t, m), states, m); problem != "" {
 					t.Fatalf("after %s: %s\n%s", stage, problem, program)
 				}
 			})
@@ -81,10 +92,14 @@ func TestTheStepperShowsWhatGeneratedProgramsPrint(t *testing.T) {
 }
 
 // compareWithPrinted holds every step of each line that prints to the state that Node had there.
-func compareWithPrinted(trace *vm.Trace, states []printedState, inSSA bool) string {
+func compareWithPrinted(trace *vm.Trace, states []printedState, m *ir.Module) string {
 	printed := 0
 	for n, step := range trace.Steps[1:] {
 		if step.Stdout == trace.Steps[n].Stdout {
+			continue
+		}
+		if printed < len(states) && isInlined(m, trace.Steps[n]) {
+			printed++ // The stepper shows the call, and the caller's variables.
 			continue
 		}
 		if printed == len(states) || trace.Steps[n].Line != states[printed].Line {
@@ -93,7 +108,7 @@ func compareWithPrinted(trace *vm.Trace, states []printedState, inSSA bool) stri
 		want := states[printed]
 		printed++
 		for at := n; at >= 0 && trace.Steps[at].Line == want.Line && trace.Steps[at].Stdout == trace.Steps[n].Stdout && !trace.Steps[at].Quiet; at-- {
-			if problem := compareStep(trace.Steps[at], want, inSSA); problem != "" {
+			if problem := compareStep(trace.Steps[at], want, m); problem != "" {
 				return fmt.Sprintf("on line %d, %s", want.Line, problem)
 			}
 		}
@@ -104,7 +119,17 @@ func compareWithPrinted(trace *vm.Trace, states []printedState, inSSA bool) stri
 	return ""
 }
 
-func compareStep(step vm.Step, want printedState, inSSA bool) string {
+func isInlined(m *ir.Module, step vm.Step) bool {
+	for instr := range m.Func(step.Func).AllInstrs() {
+		if instr.Num == step.Num {
+			return instr.Pos.Inlined != nil
+		}
+	}
+	return false
+}
+
+func compareStep(step vm.Step, want printedState, m *ir.Module) string {
+	inSSA := m.Holds(ir.InSSA)
 	for name, value := range want.Variables {
 		n := slices.IndexFunc(step.Vars, func(v vm.Var) bool { return v.Name == name })
 		isPrinted := slices.Contains(strings.Fields(want.Printed), name)
@@ -113,7 +138,7 @@ func compareStep(step vm.Step, want printedState, inSSA bool) string {
 			// A closure is not given the outer variables that it never uses.
 		case n < 0:
 			return name + " is missing"
-		case bool(step.Vars[n].Unknown) && (!inSSA || isPrinted):
+		case bool(step.Vars[n].Unknown) && (!inSSA || isPrinted && !m.After("versions")): // That pass gives up the variables.
 			return name + " is not known"
 		case !bool(step.Vars[n].Unknown) && step.Vars[n].Value != string(value):
 			return fmt.Sprintf("%s is shown as %s, and is %s", name, step.Vars[n].Value, value)
@@ -140,21 +165,33 @@ func TestTheStepperAgreesWithItselfAtEveryStage(t *testing.T) {
 		program, _ := generate.Stepped(1000 + seed)
 		sources = append(sources, compiler.Source{Name: fmt.Sprint("stepped", seed, ".js"), Text: []byte(program)})
 	}
+	for seed := range map[bool]int{false: 4, true: 200}[*sweep] {
+		sources = append(sources, compiler.Source{Name: fmt.Sprint("hot", seed, ".js"), Text: []byte(generate.Hot([]int{seed}))})
+	}
 	for _, source := range sources {
 		t.Run(source.Name, func(t *testing.T) {
 			t.Parallel()
-			var first map[visit][]vm.Step
-			everyStage(t, source, func(stage string, m *ir.Module) {
-				visits := visitsOf(m, traceOf(t, m))
-				if first == nil {
-					first = visits
+			var built *vm.Trace
+			var builtFrom *ir.Module
+			everyStageAndLevel(t, source, func(stage string, m *ir.Module) {
+				trace := traceOf(t, m)
+				if built == nil {
+					built, builtFrom = trace, m
 				}
-				for at, steps := range visits {
+				countsCalls := !m.After("inline")
+				if !countsCalls && (built.Truncated || trace.Truncated) {
+					return // Nothing says how far the two have both come.
+				}
+				first := visitsOf(builtFrom, built, countsCalls)
+				for at, steps := range visitsOf(m, trace, countsCalls) {
 					if !m.Holds(ir.InSSA) && slices.ContainsFunc(steps, hasUnknown) {
 						t.Fatalf("after %s, something is not known on line %d", stage, steps[0].Line)
 					}
 					if len(steps) != len(first[at]) {
 						continue // a pass has taken the instruction off some paths
+					}
+					if !countsCalls && first[at][0].Event == "suspend" {
+						continue // its identity passes to where it resumes, which only the count of calls tells apart
 					}
 					for n, step := range steps {
 						if problem := contradiction(first[at][n], step); problem != "" {
@@ -179,7 +216,7 @@ type visit struct {
 	calls, output int
 }
 
-func visitsOf(m *ir.Module, trace *vm.Trace) map[visit][]vm.Step {
+func visitsOf(m *ir.Module, trace *vm.Trace, countsCalls bool) map[visit][]vm.Step {
 	positions := map[int]ir.Pos{}
 	for _, f := range m.Funcs {
 		for instr := range f.AllInstrs() {
@@ -192,6 +229,9 @@ func visitsOf(m *ir.Module, trace *vm.Trace) map[visit][]vm.Step {
 			break
 		}
 		at := visit{step.Instr, positions[step.Instr], step.Calls, step.Stdout + step.Stderr}
+		if !countsCalls {
+			at.calls = 0
+		}
 		visits[at] = append(visits[at], step)
 	}
 	return visits

@@ -33,7 +33,7 @@ func remarksText(result *compiler.Result, pass string) string {
 		if pass != "" && stage.Name != pass {
 			continue
 		}
-		file := cmp.Or(stage.Module.Source, result.Filename)
+		file := cmp.Or(stage.Module.Filename, result.Filename)
 		for _, remark := range remarksOf(&stage) {
 			kind := "remark"
 			if remark.Missed {

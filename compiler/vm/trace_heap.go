@@ -125,9 +125,21 @@ func (t *tracer) findOuterEnvs(c *call) {
 	case !c.f.Is(ir.Direct) || len(c.f.Params) == 0 || c.f.Params[0].Type != ir.Value:
 		return
 	}
-	for env := t.envAt(first); env != nil; env = env.parent {
+	t.adoptOuterEnvs(c, first)
+}
+
+func (t *tracer) adoptOuterEnvs(c *call, innermost uint64) {
+	for env := t.envAt(innermost); env != nil; env = env.parent {
 		c.envs[env.layout] = env
 	}
+}
+
+// newInlinedEnv notes an environment of an inlined function. The caller may have another of that layout.
+func (t *tracer) newInlinedEnv(layout *ir.Layout, bits uint64) {
+	envs := t.top().envs
+	own := envs[layout]
+	t.newEnv(layout, bits)
+	envs[layout] = own
 }
 
 // readField returns what a global or a captured variable holds. It gives a hole if it has no value

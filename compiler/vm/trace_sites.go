@@ -83,7 +83,15 @@ func (t *translator) noteEffects(instr *ir.Instr) {
 	case ir.OpGlobalStore:
 		t.note(func(tr *tracer) { tr.written[instr.Field] = true })
 	case ir.OpEnvNew, ir.OpEnvCopy:
-		t.noteEnv(instr.Layout, result)
+		if instr.Pos.Inlined == nil {
+			t.noteEnv(instr.Layout, result)
+		} else {
+			t.note(func(tr *tracer) { tr.newInlinedEnv(instr.Layout, *tr.regs.at(result)) })
+		}
+	case ir.OpEnv: // A direct part has its closure as a parameter, where its entry did not look.
+		if instr.Pos.Inlined == nil {
+			t.note(func(tr *tracer) { tr.adoptOuterEnvs(tr.top().call, *tr.regs.at(result)) })
+		}
 	case ir.OpFrameNew:
 		t.note(func(tr *tracer) { tr.frames[*tr.regs.at(result)] = tr.top().call })
 	case ir.OpCoroCreate:

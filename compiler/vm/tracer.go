@@ -125,7 +125,9 @@ func (t *tracer) dropFinished() {
 // enterCall notes that a function has been called.
 func (t *tracer) enterCall(f *ir.Func) {
 	t.dropFinished()
-	t.calls++
+	if !f.Is(ir.Forwards) { // It and its direct part are one call of the source.
+		t.calls++
+	}
 	c := newCall(f)
 	t.push(c, f, eventCall)
 	t.findOuterEnvs(c)
@@ -198,7 +200,7 @@ func (t *tracer) step(at *site) {
 
 	quiet := isQuiet(instr)
 	if !quiet {
-		a.line = int(instr.Pos.Line)
+		a.line = ownLine(instr.Pos)
 	}
 	step := Step{
 		Func: instr.Block.Func.Name, Block: instr.Block.ID, BlockNum: instr.Block.Num, Instr: instr.ID, Num: instr.Num,
@@ -235,9 +237,21 @@ func mayChangeHeap(instr *ir.Instr) bool {
 		return true
 	case ir.OpIterAbort, ir.OpDisposeAbort: // these call a method, and catch what it throws
 		return true
+	case ir.OpIterAbortAt, ir.OpFieldStore, ir.OpElementStore, ir.OpArrayPush, ir.OpArrayExtend, ir.OpArrayShorten,
+		ir.OpTypedStore, ir.OpTypedStoreFloat: // guards have taken from these the need to throw
+		return true
 	}
 	// Anything else that can change an object of the program's can also throw.
 	return instr.Op.Is(ir.Throws | ir.Suspension)
+}
+
+// ownLine returns the line that is running in a function. For code that was inlined, it is that of the call.
+func ownLine(pos ir.Pos) int {
+	line := pos.Line
+	for call := pos.Inlined; call != nil; call = call.Outer {
+		line = call.Line
+	}
+	return int(line)
 }
 
 // isQuiet reports whether an instruction's position says nothing about the line that is running. That
@@ -247,7 +261,7 @@ func isQuiet(instr *ir.Instr) bool {
 	case ir.OpTry, ir.OpTryFinally, ir.OpBlock, ir.OpScope, ir.OpDefer, ir.OpCleanup, ir.OpSetjmp:
 		return true
 	}
-	return instr.Pos.Line == 0 || instr.Point != nil && instr.Point.Borrowed
+	return instr.Pos.Line == 0 || instr.Point != nil && instr.Point.Borrowed && instr.Pos.Inlined == nil
 }
 
 func eventOf(instr *ir.Instr) string {

@@ -59,8 +59,7 @@ function classNode(members: ClassMembers): PatternNode {
       const text = elementAt(strings, i);
       if (stringLength(text) !== length) continue;
       const characters = newArray(0);
-      for (let at: i32 = 0; at < length; at += 2)
-        arrayPush(characters, characterNode(loadI32(unitsOf(text), 2 * at)));
+      for (let at: i32 = 0; at < length; at += 2) arrayPush(characters, characterNode(loadI32(unitsOf(text), 2 * at)));
       arrayPush(choices, newNode(NODE_SEQUENCE, characters, 0));
     }
   }

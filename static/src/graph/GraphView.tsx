@@ -188,7 +188,11 @@ export function GraphView({ side }: { side: Side }): JSX.Element {
         </p>
       )}
       <div class="graph-foot">
-        {dominators.value ? <p class="legend">Each block hangs from its immediate dominator.</p> : <Legend hasGuards={side.func.value?.graph.edges.some(({ kind }) => kind === "guard") ?? false} />}
+        {dominators.value ? (
+          <p class="legend">Each block hangs from its immediate dominator.</p>
+        ) : (
+          <Legend hasGuards={side.func.value?.graph.edges.some(({ kind }) => kind === "guard") ?? false} />
+        )}
         <div class="group">
           <Button icon="minus" label="Zoom out" onClick={keys["-"]} />
           <Button icon="plus" label="Zoom in" onClick={keys["+"]} />

@@ -222,7 +222,9 @@ export class Side {
   readonly stages = computed((): StageSummary[] => {
     // LLVM IR, C and C++ have none of Unwind's passes, and the server says which of LLVM's stages they do have.
     const onlyLLVM = this.machine.value && this.shown.value?.reply.stages;
-    const waiting = this.language.value ? [] : info.value?.passes.filter(({ level = 0 }) => level <= this.options.value.opt);
+    const waiting = this.language.value
+      ? []
+      : info.value?.passes.filter(({ level = 0 }) => level <= this.options.value.opt);
     const own = onlyLLVM ? [] : (this.ownStages.value?.stages ?? waiting ?? []);
     const later = onlyLLVM?.map((row) => ({ ...BACKEND_STAGES.find(({ name }) => name === row.name), ...row }));
     const failed = stopsBeforeLLVM(this.shown.value?.reply);

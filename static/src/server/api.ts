@@ -835,6 +835,8 @@ export interface components {
             /** @description Print only this function. */
             func?: string;
             options?: components["schemas"]["CompilerOptionsInput"];
+            /** @description In place of the IR, print what the pass did on each line, or why it could not. With no pass named, it is for all those of -O2. */
+            remarks?: boolean;
             source: string;
             /** @description For llvm, mir and asm, where the default is wasm, and for tables, where it is x86-64. */
             target?: components["schemas"]["Target"];
@@ -939,6 +941,13 @@ export interface components {
             status: number;
             title: string;
             type: string;
+        };
+        Remark: {
+            column: number;
+            line: number;
+            message: string;
+            /** @description It says why the pass could not do its work here. */
+            missed?: boolean;
         };
         RemoteLLVM: {
             /** @description It can compile C and C++. */
@@ -1368,7 +1377,7 @@ export interface components {
         ViewEdge: {
             from: string;
             /** @enum {string} */
-            kind: "normal" | "unwind" | "cleanup" | "resume";
+            kind: "normal" | "unwind" | "cleanup" | "resume" | "guard";
             label?: string;
             /** @description The function returns at From, and a later call goes on at To. */
             later?: boolean;
@@ -1430,6 +1439,8 @@ export interface components {
             end: number;
             /** @description It stands for a block of another function, which is an error. */
             foreign?: boolean;
+            /** @description It runs only after a guard has failed. */
+            general?: boolean;
             /** @description Its immediate dominator. */
             idom?: string;
             name: string;
@@ -1481,6 +1492,8 @@ export interface components {
             message?: string;
             /** @description The options that the compile used, which IR text may have chosen. */
             options?: components["schemas"]["CompilerOptions"];
+            /** @description What the stage's pass did on each line of the source, or why it could not. */
+            remarks?: components["schemas"]["Remark"][];
             stage: string;
             stages: components["schemas"]["StageSummary"][];
             /** @enum {string} */
@@ -2324,7 +2337,7 @@ export const traceResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<comp
 export const traceStepEventValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TraceStep"]["event"]> = ["call", "return", "throw", "handler", "cleanup", "suspend", "resume"];
 export const typeResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["TypeResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
 export const unwindingResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["UnwindingResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];
-export const viewEdgeKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewEdge"]["kind"]> = ["normal", "unwind", "cleanup", "resume"];
+export const viewEdgeKindValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewEdge"]["kind"]> = ["normal", "unwind", "cleanup", "resume", "guard"];
 export const viewListingLanguageValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewListing"]["language"]> = ["ir", "llvm", "mir", "asm", "wat", "tables"];
 export const viewRequestGraphValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewRequest"]["graph"]> = ["cfg", "dominators"];
 export const viewResponseStatusValues: ReadonlyArray<FlattenedDeepRequired<components>["schemas"]["ViewResponse"]["status"]> = ["ok", "exited", "refused", "limit", "internal-error", "llvm-fault"];

@@ -92,7 +92,11 @@ export function OptionControls({ of, onChange, side, plain }: Props): JSX.Elemen
           }}
         />
       )}
-      <label hidden={plain || onlyLLVM || isIR(settledSource.value)} class="shell" title="Add print and alert, which Node lacks">
+      <label
+        hidden={plain || onlyLLVM || isIR(settledSource.value)}
+        class="shell"
+        title="Add print and alert, which Node lacks"
+      >
         <input
           type="checkbox"
           aria-label={named("shell")}
