@@ -23,8 +23,8 @@ const MAX_SMALL = 256;
 const MAX_MEDIUM = 4088;
 /** The least that is allocated between two collections. */
 const MIN_BUDGET = 0x40_0000;
-/** A small heap may grow by three times what is alive, and any heap by what is alive plus this. */
-const MAX_EXTRA_BUDGET = 0xc0_0000;
+/** A small heap may grow by five times what is alive, and any heap by what is alive plus this. */
+const MAX_EXTRA_BUDGET = 0x180_0000;
 
 /** Cells below this address are immortal. */
 let heapStart: ptr = 0;
@@ -211,7 +211,7 @@ function releaseSpans(): void {
     storeI32(span, SPAN_LIVE, 0);
   }
   if (gap !== 0) heapEnd = gap;
-  budget = maxI32(MIN_BUDGET, liveBytes + (minI32(liveBytes, MAX_EXTRA_BUDGET >> 1) << 1));
+  budget = maxI32(MIN_BUDGET, liveBytes + (minI32(liveBytes, MAX_EXTRA_BUDGET >> 2) << 2));
 }
 
 /** Makes memory usable up to an address. */

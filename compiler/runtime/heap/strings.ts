@@ -62,6 +62,11 @@ function textToString(text: ptr): value {
 }
 
 /** @inline */
+function isFlatString(v: value): boolean {
+  return isString(v) && loadU8(v, CELL_KIND) === CELL_FLAT;
+}
+
+/** @inline */
 function flatten(s: value): value {
   return loadU8(s, CELL_KIND) === CELL_FLAT ? s : flattenRope(s);
 }

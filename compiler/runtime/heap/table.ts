@@ -63,13 +63,21 @@ function hashKey(key: value): i32 {
 
 /** The entry with the key, or zero. */
 function findEntry(table: value, key: value): ptr {
-  const hash = hashKey(key);
+  if (hasUnits(key)) return findTextEntry(table, key);
+  let entry = loadI32(bucketOf(table, hashKey(key)), 0);
+  while (entry !== 0 && !sameBits(loadValue(entry, ENTRY_KEY), key)) entry = loadI32(entry, ENTRY_NEXT);
+  return entry;
+}
+
+/** A string or a BigInt may be equal to a key that is another cell. */
+function findTextEntry(table: value, key: value): ptr {
+  const hash = hashString(key);
   let entry = loadI32(bucketOf(table, hash), 0);
   for (; entry !== 0; entry = loadI32(entry, ENTRY_NEXT)) {
     const other = loadValue(entry, ENTRY_KEY);
     if (sameBits(other, key)) break;
     if ((loadI32(entry, ENTRY_DETAILS) & ~ENTRY_FLAG_MASK) !== hash << ENTRY_FLAG_BITS) continue;
-    if (!hasUnits(key) || tagOf(key) !== tagOf(other) || stringLength(key) !== stringLength(other)) continue;
+    if (tagOf(key) !== tagOf(other) || stringLength(key) !== stringLength(other)) continue;
     if (sameUnits(unitsOf(key), unitsOf(other), stringLength(key))) break;
   }
   return entry;

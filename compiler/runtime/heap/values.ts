@@ -88,6 +88,12 @@ function cellAt(base: value, offset: i32): value {
   return makeValue(TAG_CELL, loadI32(base, offset));
 }
 
+/** Copies values to a place that does not overlap them. A few are not worth a call. @inline */
+function copyWords(to: ptr, from: ptr, count: i32): void {
+  if (count > 8) memCopy(to, from, count << 3);
+  else for (let at: i32 = 0; at < count << 3; at += 8) storeValue(to, at, loadValue(from, at));
+}
+
 /** Writes one value to so many words. */
 function fillWords(to: ptr, count: i32, v: value): void {
   const bytes = count << 3;

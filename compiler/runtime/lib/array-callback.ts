@@ -15,10 +15,16 @@ function visitElements(list: value, callback: value, self: value, visit: i32): v
   else if (visit !== VISIT_FOR_EACH) result = visit === VISIT_EVERY;
   let kept: f64 = 0;
   for (let index: f64 = 0; index < length; index++) {
-    const item = elementOrHole(list, index);
+    let item = storedElement(list, index);
+    if (isHole(item)) item = lookUpElement(list, index);
     if (isHole(item)) continue;
-    const answer = call3(callback, self, item, index, list);
-    if (visit === VISIT_MAP) createElement(result, index, answer);
+    setArgument(0, item);
+    setArgument(1, index);
+    setArgument(2, list);
+    const answer = invoke(callback, self, 3);
+    if (visit === VISIT_MAP && isFastArray(result) && index < arrayLength(result)) {
+      setElementAt(result, toI32(index), answer);
+    } else if (visit === VISIT_MAP) createElement(result, index, answer);
     else if (visit === VISIT_FILTER && answer) createElement(result, kept++, item);
     else if (visit >= VISIT_SOME && opTruthy(answer) === (visit === VISIT_SOME)) return visit === VISIT_SOME;
   }

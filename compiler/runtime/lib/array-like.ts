@@ -7,11 +7,17 @@ function thisArrayLike(self: value, method: value): value {
   return toObject(self);
 }
 
+/** An object's element if it is in the vector. A hole says nothing: it may be elsewhere, or inherited. @inline */
+function storedElement(list: value, index: f64): value {
+  return index < toF64(capacityOf(list)) ? elementAt(list, toI32(index)) : hole;
+}
+
 function elementOrHole(list: value, index: f64): value {
-  if (isFastArray(list) && index < toF64(denseLength(list))) {
-    const item = elementAt(list, toI32(index));
-    if (!isHole(item)) return item;
-  }
+  const item = storedElement(list, index);
+  return isHole(item) ? lookUpElement(list, index) : item;
+}
+
+function lookUpElement(list: value, index: f64): value {
   const key = toKey(index);
   return hasProperty(list, key) ? getProperty(list, key) : hole;
 }
@@ -43,7 +49,7 @@ function checkGrownLength(length: f64): void {
   if (length > LARGEST_SAFE) throwTypeError("Invalid array length");
 }
 
-/** Whether elements can be written in place: no prototype has one that a hole would show, or that forbids a write. */
+/** Whether elements can be written in place: no prototype has one that a hole would show, or that forbids a write. @inline */
 function isMovableArray(list: value): boolean {
   return isFastArray(list) && !inheritsElements();
 }
@@ -99,11 +105,44 @@ function hasHoles(list: value, from: i32, to: i32): boolean {
   return false;
 }
 
+/** Array's shape, and the address and the first value of its `Symbol.species`. */
+let speciesShape: ptr = 0;
+let speciesAt: ptr = 0;
+let speciesPair: value;
+
+function rememberSpecies(): void {
+  ownFlags(arrayConstructor, symSpecies);
+  speciesShape = shapeOf(arrayConstructor);
+  speciesAt = foundAt;
+  speciesPair = loadValue(foundAt, 0);
+}
+
+/** Whether a constructor is Array, with the species that it has always had. @inline */
+function makesPlainArrays(maker: value): boolean {
+  if (!sameBits(maker, arrayConstructor) || shapeOf(maker) !== speciesShape) return false;
+  return sameBits(loadValue(speciesAt, 0), speciesPair);
+}
+
 /** The result of a method, made by the constructor that the receiver's class asks for. */
 function speciesArray(original: value, length: f64): value {
-  let maker = isArrayOrProxy(original) ? original.constructor : undefined;
+  const maker = speciesOf(original);
+  return isUndefined(maker) ? newArrayOfLength(length) : new maker(length);
+}
+
+/** That constructor, or undefined for a plain array. */
+function speciesOf(original: value): value {
+  let maker = isArray(original) || isArrayOrProxy(original) ? original.constructor : undefined;
+  if (makesPlainArrays(maker)) return undefined;
   if (isObject(maker)) maker = maker[symSpecies] ?? undefined;
-  if (isUndefined(maker) || sameBits(maker, arrayConstructor)) return newArrayOfLength(length);
+  if (isUndefined(maker) || sameBits(maker, arrayConstructor)) return undefined;
   if (!isConstructor(maker)) throwTypeError("object.constructor[Symbol.species] is not a constructor");
-  return new maker(length);
+  return maker;
+}
+
+/** A new array of a range of a movable array, holes and all. */
+function copyOfRange(list: value, from: i32, count: i32): value {
+  if (count === 0) return newArray(0);
+  const elements = rawVector(count);
+  copyWords(address(elements) + VECTOR_DATA, elementsOf(list) + (from << 3), count);
+  return arrayAround(elements, count);
 }

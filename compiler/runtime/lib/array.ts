@@ -91,6 +91,8 @@ defineMethods(arrayConstructor, {
   },
 });
 
+rememberSpecies();
+
 /** Appends to a result what concat takes from one operand, and returns the new length. */
 function appendOperand(result: value, length: f64, operand: value): f64 {
   const wish = isObject(operand) ? operand[symIsConcatSpreadable] : false;
@@ -129,11 +131,18 @@ function joinElements(list: value, separator: value, localeArguments: value): va
   return finishBuilder(out);
 }
 
+/** A quick test that most unequal values fail. Zeros are equal, and so may be strings of one length. @inline */
+function mayEqual(a: value, b: value): boolean {
+  if (sameBits(a, b) || asNumber(a) === asNumber(b)) return true;
+  return hasUnits(a) && tagOf(a) === tagOf(b) && stringLength(a) === stringLength(b);
+}
+
 /** Finds a value from one position up to, but without, another. */
 function searchElements(list: value, wanted: value, from: f64, to: f64, step: f64): f64 {
   for (let index: f64 = from; index !== to; index += step) {
-    const item = elementOrHole(list, index);
-    if (!isHole(item) && item === wanted) return index;
+    let item = storedElement(list, index);
+    if (isHole(item)) item = lookUpElement(list, index);
+    if (mayEqual(item, wanted) && item === wanted) return index;
   }
   return -1;
 }
@@ -166,7 +175,9 @@ defineMethods(arrayPrototype, {
     const length = lengthOf(list);
     if (length === 0) return false;
     for (let index: f64 = relativeIndex(start, length, 0); index < length; index++) {
-      if (sameValueZero(elementOrUndefined(list, index), wanted)) return true;
+      let item = storedElement(list, index);
+      if (isHole(item)) item = elementOrUndefined(list, index);
+      if (mayEqual(item, wanted) && sameValueZero(item, wanted)) return true;
     }
     return false;
   },
@@ -190,7 +201,11 @@ defineMethods(arrayPrototype, {
     const length = lengthOf(list);
     const from = relativeIndex(start, length, 0);
     const count = clampTo(relativeIndex(end, length, length) - from, length);
-    const result = speciesArray(list, count);
+    const maker = speciesOf(list);
+    if (isUndefined(maker) && isMovableArray(list) && from + count <= arrayLength(list)) {
+      return copyOfRange(list, toI32(from), toI32(count));
+    }
+    const result = isUndefined(maker) ? newArrayOfLength(count) : new maker(count);
     copyElements(result, 0, list, from, from + count, false);
     writeLength(result, count);
     return result;

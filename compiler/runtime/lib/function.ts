@@ -17,15 +17,19 @@ defineMethods(functionPrototype, {
   apply(self: value, list: value): value {
     requireCallable(this);
     if (!isNullish(list) && !isObject(list)) throwTypeError("CreateListFromArrayLike called on non-object");
-    return apply(this, self, isNullish(list) ? [] : listFrom(list));
+    if (isNullish(list)) return invoke(this, self, 0);
+    const isReady = isFastArray(list) && !hasHoles(list, 0, denseLength(list));
+    return apply(this, self, isReady ? list : listFrom(list));
   },
   bind(self: value, ...leading: value[]): value {
     if (!isCallable(this)) throwTypeError("Bind must be called on a function");
     return bindFunction(this, self, leading);
   },
-  call(self: value, first: value = undefined): value {
-    if (argumentCount() === 2) return call1(this, self, first);
-    return argumentCount() < 2 ? call0(this, self) : apply(this, self, opRest(1, argumentCount()));
+  call(self: value): value {
+    requireCallable(this);
+    const count = maxI32(0, argumentCount() - 1);
+    for (let i: i32 = 0; i < count; i++) setArgument(i, argumentAt(i + 1));
+    return invoke(this, self, count);
   },
   toString(): value {
     if (!isCallable(this)) throwTypeError("Function.prototype.toString requires that 'this' be a Function");

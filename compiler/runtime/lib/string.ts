@@ -2,7 +2,10 @@
 
 /** The receiver of a method as a flat string. */
 function thisText(self: value, method: value): value {
-  if (isString(self)) return flatten(self);
+  return isFlatString(self) ? self : convertThisText(self, method);
+}
+
+function convertThisText(self: value, method: value): value {
   if (isNullish(self)) throwTypeError(`String.prototype.${method} called on null or undefined`);
   return flatText(self);
 }
@@ -10,6 +13,12 @@ function thisText(self: value, method: value): value {
 /** A position in a string, or -1 if it lies outside. */
 function positionInText(text: value, position: f64): i32 {
   return position >= 0 && position < toF64(stringLength(text)) ? toI32(position) : -1;
+}
+
+/** The unit at a position if no conversion and no flattening is needed to read it, and otherwise -1. @inline */
+function readyUnit(self: value, position: value): i32 {
+  const index = toI32(asNumber(position));
+  return isFlatString(self) && toF64(index) === asNumber(position) ? peekUnit(self, index) : -1;
 }
 
 function clampedPosition(text: value, position: value, absent: i32): i32 {
@@ -102,11 +111,15 @@ defineMethods(stringPrototype, {
     return at < 0 ? undefined : unitString(unitAt(text, at));
   },
   charAt(index: value): value {
+    const unit = readyUnit(this, index);
+    if (unit >= 0) return unitString(unit);
     const text = thisText(this, "charAt");
     const at = positionInText(text, toInteger(index));
     return at < 0 ? "" : unitString(unitAt(text, at));
   },
   charCodeAt(index: value): value {
+    const unit = readyUnit(this, index);
+    if (unit >= 0) return unit;
     const text = thisText(this, "charCodeAt");
     const at = positionInText(text, toInteger(index));
     return at < 0 ? F64_NAN : toF64(unitAt(text, at));

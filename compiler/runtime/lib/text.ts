@@ -1,7 +1,7 @@
 // Work on strings for the rest of the library, which cannot call String's methods: a program may replace them.
 
 function flatText(v: value): value {
-  return flatten(isString(v) ? v : toStringValue(v));
+  return isFlatString(v) ? v : flatten(toStringValue(v));
 }
 
 /** The code unit at a position in a flat string, or -1 outside it. */

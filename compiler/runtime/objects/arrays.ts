@@ -56,6 +56,8 @@ function newArray(capacity: i32): value {
 }
 
 function newArrayOfLength(length: f64): value {
+  const count = toI32(length);
+  if (toF64(count) === length && count > 0 && count <= MAX_DENSE_LENGTH) return arrayAround(newVector(count), count);
   const array = newArray(0);
   changeArrayLength(array, toArrayLength(length));
   return array;
@@ -83,7 +85,7 @@ function reserveElements(object: value, capacity: i32): void {
   if (roomy > MAX_VECTOR) outOfMemory();
   const elements = rawVector(roomy);
   const data = address(elements) + VECTOR_DATA;
-  if (old !== 0) memCopy(data, elementsOf(object), old << 3);
+  copyWords(data, elementsOf(object), old);
   fillWords(data + (old << 3), roomy - old, hole);
   storeI32(object, OBJECT_ELEMENTS, address(elements));
 }

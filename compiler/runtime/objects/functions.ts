@@ -151,7 +151,7 @@ function call4(f: value, self: value, a: value, b: value, c: value, d: value): v
 function spreadArguments(list: value): i32 {
   const count = denseLength(list);
   if (count > MAX_ARGS) throwStackOverflow();
-  memCopy(ARGS, elementsOf(list), count << 3);
+  copyWords(ARGS, elementsOf(list), count);
   return count;
 }
 

@@ -184,7 +184,7 @@ function opObjectSpread(target: value, source: value): void {
   else copyProperties(target, source, undefined);
 }
 
-/** Copies the properties up to the one that a shape adds. There are at most MAX_SHAPED_PROPERTIES. */
+/** Copies the properties up to the one that a shape adds. There are at most MAX_PROTOTYPE_PROPERTIES. */
 function copyPlainData(target: value, source: value, shape: ptr): void {
   if (loadI32(shape, SHAPE_PARENT) === 0) return;
   copyPlainData(target, source, loadI32(shape, SHAPE_PARENT));

@@ -4,6 +4,8 @@
 /** A computed key that would be one more than this makes a dictionary: the object is used as a map. */
 const MAX_KEYED_PROPERTIES = 24;
 const MAX_SHAPED_PROPERTIES = 128;
+/** No lookup through a dictionary is cached, and a large class has hundreds of methods. */
+const MAX_PROTOTYPE_PROPERTIES = 512;
 
 /** Makes an object with no properties, whose internal slots the caller writes at once. @inline */
 function objectWithShape(root: value, kind: i32, size: i32): value {
@@ -140,7 +142,8 @@ function addProperty(object: value, key: value, v: value, flags: i32): void {
     addElement(object, asNumber(key), v, flags);
     return;
   }
-  if (loadI32(shapeOf(object), SHAPE_COUNT) >= MAX_SHAPED_PROPERTIES) makeDictionary(object);
+  const most: i32 = (traitsOf(object) & TRAIT_PROTOTYPE) !== 0 ? MAX_PROTOTYPE_PROPERTIES : MAX_SHAPED_PROPERTIES;
+  if (loadI32(shapeOf(object), SHAPE_COUNT) >= most) makeDictionary(object);
   if (isDictionary(object)) addToDictionary(object, key, v, flags);
   else growIntoShape(object, childShape(cellAt(object, OBJECT_SHAPE), key, flags), v);
 }

@@ -179,6 +179,7 @@ function opGe(a: value, b: value): boolean {
 
 /** Below, at or above zero as `a` is to `b`, or NaN if they have no order. @cold */
 function compareSlowly(a: value, b: value): f64 {
+  if (isString(a) && isString(b)) return compareStrings(a, b);
   const left = toPrimitive(a, "number");
   const right = toPrimitive(b, "number");
   if (isString(left) && isString(right)) return compareStrings(left, right);
@@ -198,6 +199,7 @@ function opEq(a: value, b: value): boolean {
 
 function opLooseEq(a: value, b: value): boolean {
   if (isNullish(a) || isNullish(b)) return isNullish(a) && isNullish(b);
+  if (isNumber(a) && isNumber(b)) return asNumber(a) === asNumber(b);
   if (isObject(a) && isObject(b)) return sameBits(a, b);
   const left = toPrimitive(a, "default");
   const right = toPrimitive(b, "default");
