@@ -9,9 +9,9 @@ import (
 // Each fast path that is inlined costs opt and llc milliseconds, and llc's time for Wasm grows with the
 // square of a function's blocks. These bound what a program gets.
 const (
-	maxSplitInModule   = 2000
+	maxSplitInModule   = 800
 	maxSplitInFunction = 200
-	maxSplitWhereRare  = 150 // of those in the module, in code that runs only after a guard has failed
+	maxSplitWhereRare  = 40 // of those in the module, in code that runs only after a guard has failed
 )
 
 // chooseSplits picks the operations that get their fast paths: those in loops first, then the rest, and

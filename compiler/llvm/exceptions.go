@@ -83,5 +83,8 @@ func (fe *funcEmitter) callInPlace(instr *ir.Instr, callee value.Value, args []v
 	if mustInline(instr) {
 		call.FuncAttrs = append(call.FuncAttrs, enum.FuncAttrAlwaysInline)
 	}
+	if fe.usual != nil && !fe.usual[instr.Block.Num] {
+		call.FuncAttrs = append(call.FuncAttrs, enum.FuncAttrNoInline) // The general version is kept small.
+	}
 	return call
 }

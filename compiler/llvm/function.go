@@ -37,6 +37,7 @@ type funcEmitter struct {
 	pads      padState
 	inlinable bool // a function of the runtime that may be copied into programs
 	roots     lateRoots
+	usual     []bool      // in a program at -O2, the blocks that run while no guard fails
 	threw     value.Value // after a split call under check, what the next test of the flag gives
 
 	frame        value.Value // at -O0, the start of the function's part of the shadow stack
@@ -56,6 +57,9 @@ func (e *emitter) emitBody(f *ir.Func, fn *ll.Func, path *fastPath) []string {
 		emitter: e, f: f, fn: fn, scope: e.subprogram(f), names: map[string]int{}, inlinable: e.source.Runtime && worthInlining(f),
 		blocks: make([]*ll.Block, f.NumBlocks), parts: make([][]*ll.Block, f.NumBlocks),
 		values: make([]value.Value, f.NumInstrs),
+	}
+	if e.Optimized && !e.source.Runtime {
+		fe.usual = f.UsualBlocks()
 	}
 	order := slices.DeleteFunc(f.ReversePostorder(), func(b *ir.Block) bool { return path != nil && !path.reaches[b] })
 	for _, b := range order {

@@ -23,12 +23,12 @@ type lateRoots struct {
 }
 
 // wordSet has a bit for each word of a frame. A function with more writes its roots at once.
-type wordSet = uint32
+type wordSet = uint64
 
 func (fe *funcEmitter) prepareRoots() {
 	// A local variable would not survive a longjmp.
 	words := image.FrameWords(fe.f)
-	if !fe.Optimized || fe.source.Runtime || words == 0 || words > 32 || fe.jumps.outer != nil {
+	if !fe.Optimized || fe.source.Runtime || words == 0 || words > 64 || fe.jumps.outer != nil {
 		return
 	}
 	late := &fe.roots
@@ -92,11 +92,14 @@ func (fe *funcEmitter) recordAwait(suspend *ir.Instr) {
 
 // writeRoots brings the shadow stack up to date, before a call that can collect.
 func (fe *funcEmitter) writeRoots() {
-	if fe.roots.words == nil {
+	if fe.roots.words == nil || fe.roots.unsaved == 0 {
 		return
 	}
+	// All the words share one address for their frame.
+	fe.frame = fe.frameFrom(fe.fn.Params[0], 0)
+	defer func() { fe.frame = nil }()
 	for rest := fe.roots.unsaved; rest != 0; rest &= rest - 1 {
-		index := bits.TrailingZeros32(rest)
+		index := bits.TrailingZeros64(rest)
 		fe.store(fe.kept(fe.b.NewLoad(types.I64, fe.roots.words[index]), "root-value"), fe.root(index), rootsArea)
 	}
 }

@@ -17,8 +17,8 @@ const (
 
 	// These count the operations that could be speculated on. LLVM's time for a function grows faster
 	// than its size, and a bundle of libraries has far more code than ever runs.
-	maxHotInFunction = 600
-	maxHotInModule   = 5000
+	maxHotInFunction = 500
+	maxHotInModule   = 1800
 
 	deepestCalls = 12
 )

@@ -33,10 +33,10 @@ func Inline(r *Run) {
 
 // These count the instructions that run while no guard fails.
 const (
-	maxInlined        = 60
-	maxInlinedInLoop  = 250
-	maxSizeOfCaller   = 1200
-	maxGrowthOfModule = 15000
+	maxInlined        = 45
+	maxInlinedInLoop  = 120
+	maxSizeOfCaller   = 500
+	maxGrowthOfModule = 4000
 )
 
 type visitState int

@@ -88,13 +88,17 @@ func (s *shaper) peek(w *rewriter, instr *ir.Instr) bool {
 	if _, isMethod := builtinMethods[key]; isMethod && !isStringMethod && object.atMost(0) && s.g.byKey[key] == nil && key != "push" && key != "pop" {
 		return false // The receiver may well be a string.
 	}
+	entries := 2
+	if isStringMethod || len(object.origins) == 1 || object.mostly(anArray) {
+		entries = 1
+	}
 	w.speculate(instr, func(a *attempt) {
 		holder := a.arg(0)
 		if isStringMethod {
 			a.require(a.Emit(ir.OpIsString, holder))
 			holder = a.Emit(ir.OpStringPrototype)
 		}
-		a.give(a.requirePresent(a.Emit(ir.OpPeek, holder, a.arg(1)).Named(instr.Name)))
+		a.give(a.requirePresent(a.emitWith(ir.OpPeek, entries, "", holder, a.arg(1)).Named(instr.Name)))
 	})
 	return true
 }
@@ -105,7 +109,7 @@ func (s *shaper) peekGlobal(w *rewriter, instr *ir.Instr) bool {
 		return false // It may be no object, or not be there at all.
 	}
 	w.speculate(instr, func(a *attempt) {
-		value := a.Emit(ir.OpPeek, a.Emit(ir.OpGlobalObject), a.arg(0)).Named(name)
+		value := a.emitWith(ir.OpPeek, 1, "", a.Emit(ir.OpGlobalObject), a.arg(0)).Named(name)
 		a.require(a.Emit(ir.OpIsObject, value))
 		a.give(value)
 	})

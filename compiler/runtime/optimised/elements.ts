@@ -82,8 +82,8 @@ const FINISHED_INDEX = -1;
 
 /** @inline */
 function opIteratesPlainly(v: value): boolean {
-  if (!isArray(v) || !sameBits(opPeek(v, symIterator, ITERATOR_CACHE), arrayValues)) return false;
-  return sameBits(opPeek(arrayIteratorPrototype, "next", NEXT_CACHE), arrayIteratorNext);
+  if (!isArray(v) || !sameBits(opPeek(1, v, symIterator, ITERATOR_CACHE), arrayValues)) return false;
+  return sameBits(opPeek(1, arrayIteratorPrototype, "next", NEXT_CACHE), arrayIteratorNext);
 }
 
 function opIterOpenAt(iterable: value, text: ptr): value {
@@ -98,7 +98,7 @@ function opIterNextAt(iteration: value, index: i32): value {
 /** @inline */
 function opClosesSilently(iteration: value, index: i32): boolean {
   if (!isObject(iteration)) return false;
-  return index === FINISHED_INDEX || isUndefined(opPeek(arrayIteratorPrototype, "return", RETURN_CACHE));
+  return index === FINISHED_INDEX || isUndefined(opPeek(1, arrayIteratorPrototype, "return", RETURN_CACHE));
 }
 
 /** The record that the iteration would have had. */

@@ -88,20 +88,20 @@ function allowsAdding(prototype: value, key: value): boolean {
 }
 
 /** @inline */
-function opPeek(v: value, key: value, site: ptr): value {
+function opPeek(entries: i32, v: value, key: value, site: ptr): value {
   if (!isObject(v)) return hole;
-  return peekAt(address(v), shapeOf(v), key, site);
+  return peekAt(entries, address(v), shapeOf(v), key, site);
 }
 
 /** @inline */
 function opPeekShape(shape: value, key: value, site: ptr): value {
-  return peekAt(0, address(shape), key, site);
+  return peekAt(1, 0, address(shape), key, site);
 }
 
 /** `object` is zero if the shape is known to lack the key. @inline */
-function peekAt(object: ptr, shape: ptr, key: value, site: ptr): value {
+function peekAt(entries: i32, object: ptr, shape: ptr, key: value, site: ptr): value {
   if (shape === loadI32(site, SITE_SHAPE)) return readThroughSite(object, site);
-  if (shape === loadI32(site + SITE_OLDER, SITE_SHAPE)) return readThroughSite(object, site + SITE_OLDER);
+  if (entries > 1 && shape === loadI32(site + SITE_OLDER, SITE_SHAPE)) return readThroughSite(object, site + SITE_OLDER);
   return peekShared(object, shape, key, site);
 }
 
