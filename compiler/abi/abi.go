@@ -147,6 +147,7 @@ const (
 	IntrinsicPush = 100 + iota
 	IntrinsicPop
 	IntrinsicCharCodeAt
+	IntrinsicCharAt
 	IntrinsicFloor
 	IntrinsicCeil
 	IntrinsicTrunc

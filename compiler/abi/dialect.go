@@ -67,6 +67,7 @@ func Constants() map[string]int64 {
 		"INTRINSIC_PUSH":         IntrinsicPush,
 		"INTRINSIC_POP":          IntrinsicPop,
 		"INTRINSIC_CHAR_CODE_AT": IntrinsicCharCodeAt,
+		"INTRINSIC_CHAR_AT":      IntrinsicCharAt,
 		"INTRINSIC_FLOOR":        IntrinsicFloor,
 		"INTRINSIC_CEIL":         IntrinsicCeil,
 		"INTRINSIC_TRUNC":        IntrinsicTrunc,

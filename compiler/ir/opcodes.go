@@ -256,6 +256,7 @@ const (
 	OpObjectNew
 	OpPeek
 	OpPeekShape
+	OpPeekGetter
 	OpGlobalObject
 	OpStringPrototype
 	OpStringLength

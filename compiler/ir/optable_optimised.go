@@ -31,6 +31,8 @@ var optimisedOps = opGroup{"Guards and what they allow", []opRow{
 		"Reads a property if that runs no code, and otherwise gives a hole. It looks at so many entries of its cache in place."},
 	{OpPeekShape, "peek.shape", "value, value -> value", Removable | Cached, 0, "opPeekShape",
 		"Likewise, for a property that an object of a shape inherits."},
+	{OpPeekGetter, "peek.getter", "value, value -> value", Removable | Cached, 0, "opPeekGetter",
+		"The getter that an object inherits for a key, or a hole."},
 	{OpGlobalObject, "global.object", "-> value", Pure, 0, "opGlobalObject",
 		"The global object."},
 	{OpStringPrototype, "string.prototype", "-> value", Pure, 0, "opStringPrototype",

@@ -18,6 +18,7 @@ var intrinsics = map[string]intrinsic{
 	"push":       {abi.IntrinsicPush, 1, anArray, pushElement},
 	"pop":        {abi.IntrinsicPop, 0, anArray, popElement},
 	"charCodeAt": {abi.IntrinsicCharCodeAt, 1, aString, func(a *attempt) { a.giveAs(a.requireUnit(a.arg(1), a.arg(2))) }},
+	"charAt":     {abi.IntrinsicCharAt, 1, aString, func(a *attempt) { a.give(a.Emit(ir.OpUnitString, a.requireUnit(a.arg(1), a.arg(2)))) }},
 	"Math.floor": {abi.IntrinsicFloor, 1, 0, applying(ir.OpFFloor)},
 	"Math.ceil":  {abi.IntrinsicCeil, 1, 0, applying(ir.OpFCeil)},
 	"Math.trunc": {abi.IntrinsicTrunc, 1, 0, applying(ir.OpFTrunc)},

@@ -59,17 +59,17 @@ func makeArrayInPlace(w *rewriter, literal *ir.Instr) bool {
 
 func (e *indexer) length(instr *ir.Instr) func(*attempt) {
 	switch object := e.g.of(instr.Args[0]); {
-	case object.mostly(anArray):
+	case object.holds(anArray):
 		return func(a *attempt) {
 			a.require(a.Emit(ir.OpIsArray, a.arg(0)))
 			a.giveAs(a.Emit(ir.OpUToF, a.Emit(ir.OpArrayLength, a.arg(0)).Named("length")))
 		}
-	case object.mostly(aString):
+	case object.holds(aString):
 		return func(a *attempt) {
 			a.require(a.Emit(ir.OpIsString, a.arg(0)))
 			a.giveAs(a.Emit(ir.OpStringLength, a.arg(0)).Named("length"))
 		}
-	case object.mostly(aTypedArray):
+	case object.holds(aTypedArray):
 		return typedLength(object)
 	}
 	return nil
@@ -80,12 +80,12 @@ func (e *indexer) access(instr *ir.Instr) func(*attempt) {
 	switch {
 	case !e.g.of(instr.Args[1]).mostly(aNumber):
 		e.missed(instr, "The key is not expected to be a number, so it is looked up by name.")
-	case object.mostly(aString) && isRead:
+	case object.holds(aString) && isRead:
 		e.did(instr, "This is a load from a string.")
 		return func(a *attempt) { a.give(a.Emit(ir.OpUnitString, a.requireUnit(a.arg(0), a.arg(1)))) }
-	case object.mostly(aTypedArray):
+	case object.holds(aTypedArray):
 		return e.typedAccess(instr, object)
-	case !object.mostly(anArray) && (e.anyTyped || !object.atMost(0)):
+	case !object.holds(anArray) && (e.anyTyped || !object.atMost(0)):
 		e.missed(instr, "This is not expected to be always an array, so it is not taken for one.")
 	case isRead:
 		e.did(instr, "This is a load from an array, if the element is there.")

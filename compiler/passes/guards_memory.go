@@ -34,7 +34,7 @@ var (
 // placeRead returns what an instruction depends on beside its operands, if that is all that it does.
 func placeRead(instr *ir.Instr) place {
 	switch instr.Op {
-	case ir.OpHasShape, ir.OpPrototypeOf, ir.OpStringLength, ir.OpTypedCount, ir.OpTypedData, ir.OpHasTypedLength:
+	case ir.OpHasShape, ir.OpPeekGetter, ir.OpPrototypeOf, ir.OpStringLength, ir.OpTypedCount, ir.OpTypedData, ir.OpHasTypedLength:
 		return place{area: inShapes}
 	case ir.OpFieldLoad:
 		return place{inProperty, instr.Text}

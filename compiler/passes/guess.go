@@ -45,6 +45,12 @@ func (g *guess) mostly(expected sorts) bool {
 	return g.sorts&expected != 0 && g.atMost(expected)
 }
 
+// holds is mostly for a value that is indexed or iterated over. A number or a boolean is not, so the
+// guess can have those only because it knows nothing of the tests on the way.
+func (g *guess) holds(expected sorts) bool {
+	return g.sorts&expected != 0 && g.atMost(expected|aNumber|aBoolean)
+}
+
 // atMost is mostly, but also holds for a value of which nothing is known.
 func (g *guess) atMost(expected sorts) bool { return g.sorts&^(expected|aNullish|tooMany) == 0 }
 

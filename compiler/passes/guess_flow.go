@@ -85,6 +85,10 @@ func (g *guesses) followObjects(instr *ir.Instr) {
 		g.readElements(&g.make(instr, anArray).elements, arg(0))
 	case ir.OpGet, ir.OpPrivateGet:
 		g.read(instr, arg(0), keyOf(instr.Args[1]), arg(0))
+	case ir.OpPeekGetter:
+		for _, getter := range gettersOf(arg(0), instr.Args[1].Text) {
+			g.flow(g.of(instr), getter)
+		}
 	case ir.OpSuperGet:
 		g.read(instr, g.prototypesOf(arg(0)), keyOf(instr.Args[1]), arg(2))
 	case ir.OpSet, ir.OpSetSloppy, ir.OpDefine, ir.OpMethod, ir.OpPrivateSet, ir.OpPrivateDefine:
@@ -181,6 +185,18 @@ func lookUp(o *origin, key string, depth int) []*guess {
 		}
 	}
 	return found
+}
+
+// gettersOf returns the getters that some objects inherit for a key, if each of them has one.
+func gettersOf(objects *guess, key string) (getters []*guess) {
+	for _, o := range objects.origins {
+		found := lookUp(o, "getter "+key, 0)
+		if len(found) == 0 || o.properties["getter "+key] != nil {
+			return nil
+		}
+		getters = append(getters, found...)
+	}
+	return getters
 }
 
 func (g *guesses) read(instr *ir.Instr, objects *guess, key string, receiver *guess) {

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"unwind/compiler/ir"
@@ -22,21 +24,18 @@ func Inline(r *Run) {
 		return
 	}
 	in := &inliner{Run: r, g: guessValues(r.Module), state: map[*ir.Func]visitState{}, sizes: map[*ir.Func]int{}, room: maxGrowthOfModule}
-	in.hot = map[*ir.Func]bool{}
-	for _, f := range in.g.hotFuncs() {
-		in.hot[f] = true
-	}
+	in.chooseCalls()
 	for _, f := range r.Module.Funcs {
 		in.visit(f)
 	}
 }
 
-// These count the instructions that run while no guard fails.
+// These are sizes as sizeOf counts them.
 const (
-	maxInlined        = 45
-	maxInlinedInLoop  = 120
-	maxSizeOfCaller   = 500
-	maxGrowthOfModule = 4000
+	maxInlined        = 24
+	maxInlinedInLoop  = 40
+	maxSizeOfCaller   = 400
+	maxGrowthOfModule = 900
 )
 
 type visitState int
@@ -50,10 +49,37 @@ const (
 type inliner struct {
 	*Run
 	g     *guesses
-	hot   map[*ir.Func]bool
+	worth map[*ir.Instr]bool // the hot calls, and whether each is among those that gain most for their size
 	state map[*ir.Func]visitState
 	sizes map[*ir.Func]int
 	room  int
+}
+
+// chooseCalls shares out the room. It leaves a third for the callees' own growth.
+func (in *inliner) chooseCalls() {
+	var calls []*ir.Instr
+	gain := map[*ir.Instr]float64{}
+	for _, f := range in.Module.Funcs {
+		in.sizes[f] = sizeOf(f)
+	}
+	for _, f := range in.g.hotFuncs() {
+		hot, loops := in.g.hotBlocks(f), ir.FindLoops(f)
+		for instr := range f.AllInstrs() {
+			if instr.Op == ir.OpCallDirect && hot[instr.Block] && !f.Is(ir.Forwards) {
+				calls = append(calls, instr)
+				gain[instr] = in.g.heat[f] * math.Pow(turnsOfALoop, float64(loops.Depth(instr.Block))) / float64(in.sizes[instr.Func])
+			}
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b *ir.Instr) int { return cmp.Compare(gain[b], gain[a]) })
+	in.worth = map[*ir.Instr]bool{}
+	room := maxGrowthOfModule * 2 / 3
+	for _, call := range calls {
+		in.worth[call] = in.sizes[call.Func] <= room
+		if in.worth[call] && in.sizes[call.Func] <= maxInlinedInLoop {
+			room -= in.sizes[call.Func]
+		}
+	}
 }
 
 // visit deals with a function's callees first, so that what is copied has had its own calls inlined.
@@ -62,40 +88,46 @@ func (in *inliner) visit(f *ir.Func) {
 		return
 	}
 	in.state[f] = visiting
+	hasHotCalls := false
 	for instr := range f.AllInstrs() {
 		if instr.Op == ir.OpCallDirect {
 			in.visit(instr.Func)
+			_, isHot := in.worth[instr]
+			hasHotCalls = hasHotCalls || isHot
 		}
 	}
-	in.sizes[f] = usualSize(f)
-	if in.hot[f] && !f.Is(ir.Forwards) {
+	if hasHotCalls {
 		in.eachOf([]*ir.Func{f}, in.inlineCalls)
 	}
 	in.state[f] = visited
 }
 
-func usualSize(f *ir.Func) (size int) {
-	f.Renumber()
-	usual := f.UsualBlocks()
+// sizeOf counts a function's JavaScript operations. Each stands for a quick way and a slow one, beside
+// which a machine instruction is small.
+func sizeOf(f *ir.Func) int {
+	const instrsPerOperation = 16
+	operations, others := 1, 0
 	for instr := range f.AllInstrs() {
-		if usual[instr.Block.Num] && instr.Op != ir.OpPhi && instr.Op != ir.OpJump {
-			size++
+		if instr.Op.Is(ir.Throws) && instr.Op != ir.OpToNumber {
+			operations++
+		} else if !instr.Op.Is(ir.Terminator) && instr.Op != ir.OpPhi {
+			others++
 		}
 	}
-	return size
+	return operations + others/instrsPerOperation
 }
 
 func (in *inliner) inlineCalls(f *ir.Func) {
-	hot, loops := in.g.hotBlocks(f), ir.FindLoops(f)
+	loops := ir.FindLoops(f)
 	var throws []*ir.Instr
 	changed := false
 	rewrite(f, func(w *rewriter, instr *ir.Instr) {
-		if instr.Op != ir.OpCallDirect || !hot[w.original] {
+		if _, isHot := in.worth[instr]; !isHot {
 			w.Block.Append(instr)
 			return
 		}
 		name := sourceName(instr.Func)
-		if obstacle := in.obstacle(f, instr.Func, loops.Depth(w.original) > 0); obstacle != "" {
+		if obstacle := in.obstacle(f, instr, loops.Depth(w.original) > 0); obstacle != "" {
 			in.missed(instr, "%s is not inlined: %s.", name, obstacle)
 			w.Block.Append(instr)
 			return
@@ -109,12 +141,12 @@ func (in *inliner) inlineCalls(f *ir.Func) {
 	if changed {
 		in.turnThrowsIntoJumps(f, throws)
 		tidy(f)
-		in.sizes[f] = usualSize(f)
+		in.sizes[f] = sizeOf(f)
 	}
 }
 
-func (in *inliner) obstacle(caller, callee *ir.Func, inLoop bool) string {
-	most := maxInlined
+func (in *inliner) obstacle(caller *ir.Func, call *ir.Instr, inLoop bool) string {
+	callee, most := call.Func, maxInlined
 	if inLoop {
 		most = maxInlinedInLoop
 	}
@@ -127,7 +159,7 @@ func (in *inliner) obstacle(caller, callee *ir.Func, inLoop bool) string {
 		return "it preserves a value"
 	case in.sizes[callee] > most:
 		return "it is too large"
-	case in.sizes[caller]+in.sizes[callee] > maxSizeOfCaller || in.sizes[callee] > in.room:
+	case !in.worth[call] || in.sizes[caller]+in.sizes[callee] > maxSizeOfCaller || in.sizes[callee] > in.room:
 		return "the code has grown enough"
 	}
 	return ""

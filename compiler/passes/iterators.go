@@ -62,7 +62,7 @@ func (r *Run) chooseIterations(g *guesses, f *ir.Func) map[*ir.Instr]*ir.Slot {
 	for instr := range f.AllInstrs() {
 		switch {
 		case instr.Op != ir.OpIterOpen || !hot[instr.Block]:
-		case !g.of(instr.Args[0]).mostly(anArray):
+		case !g.of(instr.Args[0]).holds(anArray):
 			r.missed(instr, "The iterator stays: what it goes over is not expected to be an array.")
 		case obstacles[instr] != "":
 			r.missed(instr, "The iterator stays: %s.", obstacles[instr])

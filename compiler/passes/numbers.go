@@ -1,6 +1,10 @@
 package passes
 
-import "unwind/compiler/ir"
+import (
+	"slices"
+
+	"unwind/compiler/ir"
+)
 
 // Numbers speculates that an operator's operands are numbers, where `types` could not prove it. Mostly
 // they come out of objects and arrays, into which that pass does not look.
@@ -17,6 +21,10 @@ func Numbers(r *Run) {
 		switch {
 		case instr.Op == ir.OpEq:
 			return compareStrictly(g, w, instr)
+		case intComparisons[instr.Op] != ir.OpInvalid && slices.ContainsFunc(instr.Args, isCharacter):
+			r.did(instr, "This compares two code units, if the string has just one.")
+			w.speculate(instr, onCharacters)
+			return true
 		case !convertsToNumber(instr.Op) && !isOperator(instr.Op):
 			return false
 		case !expectsNumbers(g, instr):
@@ -38,14 +46,39 @@ func convertsToNumber(op ir.Op) bool {
 // expectsNumbers asks for evidence where an operator has a meaning for strings too.
 func expectsNumbers(g *guesses, instr *ir.Instr) bool {
 	a, b := g.of(instr.Args[0]), g.of(lastArg(instr))
+	// An object is hardly ever an operand, so where a guess has both, the number is meant.
+	isNumber := func(x *guess) bool { return x.sorts&(aNumber|aString|aBigInt|aBoolean) == aNumber }
 	switch instr.Op {
 	case ir.OpAdd, ir.OpLt, ir.OpLe, ir.OpGt, ir.OpGe:
-		return a.mostly(aNumber) && b.mostly(aNumber)
+		return isNumber(a) && isNumber(b)
 	case ir.OpLooseEq:
 		return a.sorts == aNumber && b.sorts == aNumber
 	}
-	return a.atMost(aNumber) && b.atMost(aNumber)
+	isLikely := func(x *guess) bool { return x.atMost(0) || x.sorts&(aNumber|aBigInt|aBoolean) == aNumber }
+	return isLikely(a) && isLikely(b)
 }
+
+// isCharacter reports whether a value is a string constant of one unit.
+func isCharacter(value *ir.Instr) bool {
+	return value.Op == ir.OpString && len(ir.UTF16(value.Text)) == 1
+}
+
+// onCharacters orders a string against a character, as in `c >= "0"`, if it has one unit too.
+func onCharacters(a *attempt) {
+	units := make([]*ir.Instr, 2)
+	for n, text := range a.original.Args {
+		if isCharacter(text) {
+			units[n] = ir.Int32(int(ir.UTF16(text.Text)[0]))
+			continue
+		}
+		units[n] = a.requireUnit(text, ir.Int32(0))
+		a.require(a.Emit(ir.OpIEq, a.Emit(ir.OpStringLength, text), ir.Int32(1)))
+	}
+	a.give(a.Emit(intComparisons[a.original.Op], units...))
+}
+
+// typeTests are the names that `typeof` gives, of those which one instruction tests for.
+var typeTests = map[string]ir.Op{"number": ir.OpIsNumber, "string": ir.OpIsString}
 
 func onNumbers(a *attempt) {
 	op := a.original.Op
@@ -74,6 +107,14 @@ func onNumbers(a *attempt) {
 // a double, and so equals no number. And an object equals only its own bits.
 func compareStrictly(g *guesses, w *rewriter, instr *ir.Instr) bool {
 	left, right := instr.Args[0], instr.Args[1]
+	if left.Op == ir.OpTypeof && right.Op == ir.OpString {
+		instr.Op = ir.OpSame // Both are interned.
+		if test, found := typeTests[right.Text]; found {
+			instr.Become(test, left.Args[0])
+		}
+		w.Block.Append(instr)
+		return true
+	}
 	if isKnownNumber(left) || isKnownNumber(right) {
 		instr.Become(ir.OpFEq, w.asDouble(left), w.asDouble(right))
 		w.Block.Append(instr)

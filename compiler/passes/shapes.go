@@ -37,7 +37,7 @@ type shaper struct {
 func (s *shaper) visit(w *rewriter, instr *ir.Instr) bool {
 	switch instr.Op {
 	case ir.OpGet:
-		return s.access(w, instr) || s.peek(w, instr)
+		return s.access(w, instr) || s.callGetter(w, instr) || s.peek(w, instr)
 	case ir.OpSet, ir.OpSetSloppy, ir.OpDefine:
 		return s.isInRun(instr) || s.access(w, instr)
 	case ir.OpBuiltin:
@@ -72,6 +72,21 @@ func (s *shaper) access(w *rewriter, instr *ir.Instr) bool {
 	return true
 }
 
+// callGetter makes a plain call of a read that is expected to find a getter, so that `calls` can see it.
+func (s *shaper) callGetter(w *rewriter, instr *ir.Instr) bool {
+	if gettersOf(s.g.of(instr.Args[0]), instr.Args[1].Text) == nil || !instr.MayThrow() {
+		return false
+	}
+	s.did(instr, "%q is a call of its getter.", instr.Args[1].Text)
+	w.speculate(instr, func(a *attempt) {
+		getter := a.requirePresent(a.Emit(ir.OpPeekGetter, a.arg(0), a.arg(1)).Named("getter"))
+		result := a.Emit(ir.OpCall, getter, a.arg(0)).Named(instr.Name)
+		a.unwindTo(a.original.Handler())
+		a.give(result)
+	})
+	return true
+}
+
 // builtinGetters are the keys that the built-in prototypes have getters for, and that programs often read.
 var builtinGetters = strings.Fields("size byteLength byteOffset buffer source flags global sticky unicode description aborted signal stack __proto__")
 
@@ -79,14 +94,19 @@ var builtinGetters = strings.Fields("size byteLength byteOffset buffer source fl
 // that it saves: what is known about every object's shape then still holds after it.
 func (s *shaper) peek(w *rewriter, instr *ir.Instr) bool {
 	object, key := s.g.of(instr.Args[0]), instr.Args[1].Text
-	isLazy := (key == "name" || key == "prototype") && !object.mostly(anObject)
-	isStringMethod := object.mostly(aString) || object.atMost(0) && (key == "charCodeAt" || key == "charAt")
-	isBuiltinGetter := slices.Contains(builtinGetters, key) && !object.mostly(anObject)
-	if s.g.accessors[key] || isLazy || isBuiltinGetter || !isStringMethod && object.sorts&(aString|aNumber|aBoolean|aBigInt) != 0 {
+	_, isMethod := builtinMethods[key]
+	isStringMethod := object.mostly(aString) || strings.HasPrefix(key, "char") && isMethod
+	isUnknown := object.atMost(0)
+	switch {
+	case s.g.accessors[key]:
 		return false
-	}
-	if _, isMethod := builtinMethods[key]; isMethod && !isStringMethod && object.atMost(0) && s.g.byKey[key] == nil && key != "push" && key != "pop" {
-		return false // The receiver may well be a string.
+	case isStringMethod:
+	case (key == "name" || key == "prototype" || slices.Contains(builtinGetters, key)) && !object.mostly(anObject):
+		return false // A function makes those two only when they are asked for.
+	case !isUnknown && len(object.origins) == 0, isMethod && object.sorts&aString != 0:
+		return false // It may well be a primitive.
+	case isUnknown && isMethod && s.g.byKey[key] == nil && key != "push" && key != "pop":
+		return false
 	}
 	entries := 2
 	if isStringMethod || len(object.origins) == 1 || object.mostly(anArray) {

@@ -100,6 +100,7 @@ declare const NODE_SIZE: i32;
 declare const INTRINSIC_PUSH: i32;
 declare const INTRINSIC_POP: i32;
 declare const INTRINSIC_CHAR_CODE_AT: i32;
+declare const INTRINSIC_CHAR_AT: i32;
 declare const INTRINSIC_FLOOR: i32;
 declare const INTRINSIC_CEIL: i32;
 declare const INTRINSIC_TRUNC: i32;

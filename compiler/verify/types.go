@@ -130,7 +130,7 @@ func (c *checker) checkOwnRule(instr *ir.Instr) {
 		c.require(c.f.Is(ir.Async), instr, "needs an async function")
 	case ir.OpCoroStart:
 		c.require(c.f.Is(ir.Async|ir.Generator), instr, "needs a generator or an async function")
-	case ir.OpGet, ir.OpSet, ir.OpSetSloppy, ir.OpWithHas, ir.OpDefine, ir.OpPeek, ir.OpPeekShape:
+	case ir.OpGet, ir.OpSet, ir.OpSetSloppy, ir.OpWithHas, ir.OpDefine, ir.OpPeek, ir.OpPeekShape, ir.OpPeekGetter:
 		c.require(instr.Args[1].Op == ir.OpString, instr, "needs a string constant as its key")
 	case ir.OpRootSet, ir.OpRootClear:
 		c.require(instr.Index < c.f.Roots, instr, "is outside the function's roots")

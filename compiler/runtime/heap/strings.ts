@@ -194,10 +194,14 @@ function compareStrings(a: value, b: value): i32 {
   return stringLength(left) - stringLength(right);
 }
 
+/** Whether two strings that are not the same cell can be told apart without a look at their units. @inline */
+function plainlyDiffer(a: value, b: value): boolean {
+  return (loadU8(a, CELL_FLAGS) & loadU8(b, CELL_FLAGS) & STRING_INTERNED) !== 0 || stringLength(a) !== stringLength(b);
+}
+
 function stringsEqual(a: value, b: value): boolean {
   if (sameBits(a, b)) return true;
-  if (stringLength(a) !== stringLength(b)) return false;
-  if ((loadU8(a, CELL_FLAGS) & loadU8(b, CELL_FLAGS) & STRING_INTERNED) !== 0) return false;
+  if (plainlyDiffer(a, b)) return false;
   const left = flatten(a);
   const right = flatten(b);
   return sameUnits(unitsOf(left), unitsOf(right), stringLength(left));

@@ -194,7 +194,7 @@ function compareSlowly(a: value, b: value): f64 {
 /** @inline */
 function opEq(a: value, b: value): boolean {
   if (isNumber(a)) return asNumber(a) === asNumber(b);
-  return sameBits(a, b) || (hasUnits(a) && tagOf(a) === tagOf(b) && stringsEqual(a, b));
+  return sameBits(a, b) || (hasUnits(a) && tagOf(a) === tagOf(b) && !plainlyDiffer(a, b) && stringsEqual(a, b));
 }
 
 function opLooseEq(a: value, b: value): boolean {

@@ -101,22 +101,45 @@ function opPeekShape(shape: value, key: value, site: ptr): value {
 /** `object` is zero if the shape is known to lack the key. @inline */
 function peekAt(entries: i32, object: ptr, shape: ptr, key: value, site: ptr): value {
   if (shape === loadI32(site, SITE_SHAPE)) return readThroughSite(object, site);
-  if (entries > 1 && shape === loadI32(site + SITE_OLDER, SITE_SHAPE)) return readThroughSite(object, site + SITE_OLDER);
-  return peekShared(object, shape, key, site);
+  if (entries > 1 && shape === loadI32(site + SITE_OLDER, SITE_SHAPE))
+    return readThroughSite(object, site + SITE_OLDER);
+  return peekShared(entries, object, shape, key, site);
 }
 
 /** @cold */
-function peekShared(object: ptr, shape: ptr, key: value, site: ptr): value {
+function peekShared(entries: i32, object: ptr, shape: ptr, key: value, site: ptr): value {
+  if (!shareEntry(object, shape, key)) return hole;
   const entry = sharedEntry(shape, address(key));
-  if (loadI32(entry, SITE_SHAPE) !== shape || loadI32(entry, SHARED_KEY) !== address(key)) {
-    return peekAndCache(object, shape, key);
-  }
   const place = loadI32(entry, SITE_EXTRA);
   if (place === PLACE_GETTER) return hole;
   if (place === PLACE_OVERFLOW) return loadValue(loadI32(object, OBJECT_OVERFLOW), loadI32(entry, SITE_OFFSET));
   // A site that sees many shapes would only lose by taking in each of them.
-  if (loadI32(site + SITE_OLDER, SITE_SHAPE) === 0) fillSite(site, shape, loadI32(entry, SITE_OFFSET), place);
+  const wanted = entries === 1 || loadI32(site + SITE_OLDER, SITE_SHAPE) === 0;
+  if (wanted) fillSite(site, shape, loadI32(entry, SITE_OFFSET), place);
   return readThroughSite(object, entry);
+}
+
+/** The getter that an object inherits, or a hole. @inline */
+function opPeekGetter(v: value, key: value, site: ptr): value {
+  if (!isObject(v)) return hole;
+  if (shapeOf(v) !== loadI32(site, SITE_SHAPE) && !findGetter(v, key, site)) return hole;
+  const getter = vectorAt(loadValue(loadI32(site, SITE_OFFSET), 0), 0);
+  return isUndefined(getter) ? hole : getter;
+}
+
+/** @cold */
+function findGetter(object: value, key: value, site: ptr): boolean {
+  const entry = sharedEntry(shapeOf(object), address(key));
+  if (!shareEntry(address(object), shapeOf(object), key) || loadI32(entry, SITE_EXTRA) !== PLACE_GETTER) return false;
+  fillSite(site, shapeOf(object), loadI32(entry, SITE_OFFSET), PLACE_GETTER);
+  return true;
+}
+
+/** Sees to it that the shared cache has an entry for a shape and a key, and reports whether it could. @inline */
+function shareEntry(object: ptr, shape: ptr, key: value): boolean {
+  const entry = sharedEntry(shape, address(key));
+  const isThere = loadI32(entry, SITE_SHAPE) === shape && loadI32(entry, SHARED_KEY) === address(key);
+  return isThere || lookUpQuietly(object, shape, key);
 }
 
 /** Whether all of an object's named properties are in its shape, with no more to be made or to be refused. */
@@ -131,33 +154,34 @@ function showsAll(shape: ptr, key: value): boolean {
   return !hasOwnWays && !(isLazy && kind !== KIND_OBJECT);
 }
 
-/** What `getAndCache` does for a data property, with nothing that could collect. @cold */
-function peekAndCache(object: ptr, shape: ptr, key: value): value {
-  let holder = makeValue(TAG_OBJECT, object);
-  let at = shape;
-  while (showsAll(at, key)) {
-    const adder = shapeWithKey(at, key);
-    if (adder !== 0) {
-      if ((loadI32(adder, SHAPE_DETAILS) & ACCESSOR) !== 0) return hole;
-      const offset = loadI32(adder, SHAPE_OFFSET);
-      const word = propertyAddress(holder, offset);
-      const isOwn = address(holder) === object;
-      if (isOwn && offset >= 0) fillShared(shape, address(key), offset, PLACE_OWN);
-      else if (isOwn && (loadU8(shape, CELL_FLAGS) & TRAIT_UNIQUE) === 0)
-        fillShared(shape, address(key), ~offset, PLACE_OVERFLOW);
-      else if (isOwn || watchChain(loadValue(shape, SHAPE_PROTOTYPE)))
-        fillShared(shape, address(key), word, PLACE_ADDRESS);
-      return loadValue(word, 0);
-    }
-    holder = loadValue(at, SHAPE_PROTOTYPE);
-    if (isNull(holder)) {
-      if (hasFlag(key, STRING_MISSING)) return hole;
-      if (watchChain(loadValue(shape, SHAPE_PROTOTYPE))) fillShared(shape, address(key), ABSENT_WORD, PLACE_ADDRESS);
-      return undefined;
-    }
-    at = shapeOf(holder);
+/** Fills the shared cache as `getAndCache` does, but with nothing that could collect. @cold */
+function lookUpQuietly(object: ptr, shape: ptr, key: value): boolean {
+  if (!showsAll(shape, key)) return false;
+  const own = shapeWithKey(shape, key);
+  if (own !== 0) return shareOwn(object, shape, own);
+  const first = loadValue(shape, SHAPE_PROTOTYPE);
+  if (!watchChain(first)) return false;
+  for (let holder = first; !isNull(holder); holder = prototypeOf(holder)) {
+    if (!showsAll(shapeOf(holder), key)) return false;
+    const adder = shapeWithKey(shapeOf(holder), key);
+    if (adder === 0) continue;
+    const place: i32 = (loadI32(adder, SHAPE_DETAILS) & ACCESSOR) !== 0 ? PLACE_GETTER : PLACE_ADDRESS;
+    fillShared(shape, address(key), propertyAddress(holder, loadI32(adder, SHAPE_OFFSET)), place);
+    return true;
   }
-  return hole;
+  if (hasFlag(key, STRING_MISSING)) return false;
+  fillShared(shape, address(key), ABSENT_WORD, PLACE_ADDRESS);
+  return true;
+}
+
+function shareOwn(object: ptr, shape: ptr, adder: ptr): boolean {
+  if ((loadI32(adder, SHAPE_DETAILS) & ACCESSOR) !== 0) return false;
+  const key = loadI32(adder, SHAPE_KEY);
+  const offset = loadI32(adder, SHAPE_OFFSET);
+  if (offset >= 0) fillShared(shape, key, offset, PLACE_OWN);
+  else if ((loadU8(shape, CELL_FLAGS) & TRAIT_UNIQUE) === 0) fillShared(shape, key, ~offset, PLACE_OVERFLOW);
+  else fillShared(shape, key, loadI32(object, OBJECT_OVERFLOW) + ~offset, PLACE_ADDRESS);
+  return true;
 }
 
 /** @inline */

@@ -33,6 +33,7 @@ function opIsIntrinsic(number: i32, v: value): boolean {
 storeU8(arrayPrototype.push, CELL_STATE, INTRINSIC_PUSH);
 storeU8(arrayPrototype.pop, CELL_STATE, INTRINSIC_POP);
 storeU8(stringPrototype.charCodeAt, CELL_STATE, INTRINSIC_CHAR_CODE_AT);
+storeU8(stringPrototype.charAt, CELL_STATE, INTRINSIC_CHAR_AT);
 storeU8(Math.floor, CELL_STATE, INTRINSIC_FLOOR);
 storeU8(Math.ceil, CELL_STATE, INTRINSIC_CEIL);
 storeU8(Math.trunc, CELL_STATE, INTRINSIC_TRUNC);
