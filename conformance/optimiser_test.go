@@ -48,7 +48,9 @@ func eachHotBatch(t *testing.T, count, together int, visit func(hotBatch)) {
 	number := 0
 	for seeds := range slices.Chunk(all, hotUnderNode) {
 		name := []string{"hot.js", "hot.js", "hot.cjs"}[seeds[0]/hotUnderNode%3]
-		result := oracle.Run(t.Context(), t, name, generate.Hot(seeds))
+		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+		result := oracle.Run(ctx, t, name, generate.Hot(seeds))
+		stop()
 		want := slices.Collect(strings.Lines(result.Stdout))
 		if result.Status != 0 || len(want) != len(seeds) {
 			t.Fatalf("under Node, the seeds from %d gave %d lines and %.900s", seeds[0], len(want), result.Stderr)
@@ -74,12 +76,10 @@ func (b hotBatch) compile(t *testing.T, eh string) *compiler.Result {
 
 // agrees runs a module, and reports the first program that prints something else than under Node.
 func (b hotBatch) agrees(t *testing.T, m *ir.Module, config engine.Config) bool {
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
 	var stdout, stderr strings.Builder
 	config.Opt, config.Stdout, config.Stderr = 2, &stdout, &stderr
-	config.Started = func() { time.AfterFunc(20*time.Second, stop) }
-	_, err := engine.Run(ctx, m, config)
+	config.Timeout = 30 * time.Second
+	_, err := engine.Run(t.Context(), m, config)
 	got := append(slices.Collect(strings.Lines(stdout.String())), "")
 	for n, want := range b.want {
 		if got[n] != want {

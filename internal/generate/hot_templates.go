@@ -284,7 +284,7 @@ list.length = 1
 list.length = 40
 list.length = 100000
 hide(list)[4294967294] = 1
-hide(list).shift()
+hide(list).pop()
 Object.freeze(list)
 Object.seal(list)
 Object.preventExtensions(list)
@@ -303,7 +303,7 @@ setPrototypeOf(list, [7, 8, 9, 10, 11, 12, 13])
 (deleteProperty(list, 1), replace(Array.prototype, 1, 77))
 (list.length = 2, intercept(Object.prototype, 3, 88))
 replace(Array.prototype, "push", (u) => mark(u))
-replace(Array.prototype, "pop", Array.prototype.shift)
+replace(Array.prototype, "pop", Array.prototype.at)
 replace(list, Symbol.iterator, function* () { try { yield 1; yield 2; } finally { mark("closed"); } })
 replace(Array.prototype, Symbol.iterator, Array.prototype.keys)
 replace(arrayIterator, "next", () => ({ done: false, value: 5 }))
