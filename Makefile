@@ -95,6 +95,7 @@ sweep-llvm: toolchain
 SEED ?= 1
 fuzz: test-tools build
 	go test -v -count 1 -timeout 3h -run TestGenerated ./conformance -seed $(SEED) -programs 10000 -everywhere 500
+	go test -v -count 1 -timeout 3h -run TestHot ./conformance -seed $(SEED) -hot 10000 -hot-everywhere 120
 	go test -run '^$$' -fuzz FuzzParse -fuzztime 1m ./compiler/ir
 	go test -run '^$$' -fuzz FuzzIRInput -fuzztime 1m ./compiler
 
