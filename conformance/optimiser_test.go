@@ -28,7 +28,7 @@ var (
 // Node runs many programs in one file. We compile few together, as the optimiser has a budget for a module.
 const (
 	hotUnderNode = 120
-	hotTogether  = 10
+	hotTogether  = 8
 )
 
 // hotBatch is some programs for the optimiser, and what Node prints for them.
@@ -131,7 +131,7 @@ func TestHotProgramsAfterEachOptimisation(t *testing.T) {
 }
 
 func TestOptimisedTextIsReadBack(t *testing.T) {
-	eachHotBatch(t, 20, hotTogether, func(b hotBatch) {
+	eachHotBatch(t, 16, hotTogether, func(b hotBatch) {
 		result := b.compile(t, strategies[b.number%3])
 		if result == nil {
 			return

@@ -96,7 +96,7 @@ func (w *hotWriter) declare(code string) (variables []string) {
 		{"two", w.fill(free, "let two = $new;"), true},
 		{"Old", w.fill(leaf, "function Old(x, y) { this.x = x; this.y = y; } Old.prototype.at = function (u) { return $n; };"), false},
 		{"Sub", w.fill(leaf, "class Sub extends Point { "+w.choose(subclassBodies...)+" }"), false},
-		{"Point", w.fill(leaf, "class Point { "+w.choose(constructors...)+" at(u) { "+w.choose(methodBodies...)+" } }"), false},
+		{"Point", w.fill(leaf, "class Point { "+w.choose(constructors...)+" at(u) { "+w.choose(methodBodies...)+" } "+w.choose(getters...)+" }"), false},
 		{"list", w.fill(free, "let list = "+w.choose(lists...)+";"), true},
 		{"typed", w.fill(free, "let typed = new $class([$k, $k, $k, $k]);"), true},
 		{"text", `let text = "guard";`, true},

@@ -57,9 +57,15 @@ constructor(x, y) { this.x = x; this.y = y; if (x === 3) kept = this; }
 constructor(x, y) { this.x = x; if (y === 1) throw this; this.y = y; }
 constructor(x, y) { this.x = x; this.y = y; if (x === 2) return hide({ y, x, at: Math.abs }); }`)
 
+var getters = lines(`
+get w() { return this.x - this.y; }
+get w() { if (this.x > 4) throw 1; return this.y++; }
+set w(u) { this.x = u; }`)
+
 var subclassBodies = lines(`
 constructor(x, y) { super(x, y); this.z = x; }
 at(u) { return $n; }
+get w() { return this.y; }
 z = 5; at(u) { return super.at(u) - this.z; }
 constructor(x, y) { if (x !== 6) super(y, x); }`)
 
@@ -170,6 +176,8 @@ new Point($c, $n).at($k)
 new Old($n, $k).at($c)
 ({ x: $n, y: $n }).$key
 ($o === $o ? 1 : 0)
+$o.w
+(typeof $o.$key === "number" ? 1 : typeof $o === "object" ? 2 : 3)
 ($o.z ?? $k)`),
 	ofArrays: lines(`
 list[$index]
@@ -186,6 +194,9 @@ typed[$index]
 typed.length
 text.charCodeAt($index)
 text.length
+(text.charAt($index) >= "d" ? 1 : 0)
+("g" < text[$index] ? 1 : text["1"] <= "u" ? 2 : 3)
+(typeof text[$index] !== "string" ? 1 : 0)
 (text[$index] === "a" ? 1 : 0)`),
 	ofCalls: lines(`
 helper($n, $n)
@@ -204,6 +215,7 @@ $v -= $n;
 $v *= $n;
 $v++;
 mark($n);
+switch ($n) { case 0: $v++; case 1: $v = $n; break; default: $v--; }
 [a, b] = [b, $n];`),
 	ofObjects: lines(`
 $v -= $n;
@@ -272,6 +284,9 @@ intercept(Point.prototype, "$key", $k)
 patch(Point.prototype, "$key", { value: 6 })
 intercept(Object.prototype, "$key", $k)
 replace(Object.prototype, "z", 9)
+replace(Point.prototype, "w", 9)
+intercept(Point.prototype, "w", $k)
+replace($o, "w", 8)
 replace(Point.prototype, "at", (u) => mark(u))
 setPrototypeOf($o, Old.prototype)
 setPrototypeOf(Point.prototype, spy({}))
@@ -319,7 +334,7 @@ intercept(typed, "length", 9)
 intercept(getPrototypeOf(typed), "length", 2)
 setPrototypeOf(typed, { length: 6, 5: 1 })
 text += "a rope of more than a few characters"
-text = hide(["a", "b"])
+text = hide(["a", "gb", "", 7])
 text = hide(new String("ab"))
 text = "\u20aca"
 replace(String.prototype, "charCodeAt", (u) => mark(u))
