@@ -21,10 +21,11 @@ func command(tool string, args ...string) string {
 // firstCommands say which LLVM it is, and make the unit's text.
 func (u *unit) firstCommands() []string {
 	commands := []string{"# LLVM " + u.machine.LLVM}
-	switch u.language {
-	case "":
-		commands = append(commands, "# program.ll is the program's LLVM IR for "+u.machine.Target+", as the row LLVM IR downloads it.")
-	case llvmopts.C, llvmopts.CPP:
+	if u.language == "" {
+		return append(commands, "# program.ll is the program's LLVM IR for "+u.machine.Target+", as the row LLVM IR downloads it.")
+	}
+	commands[0] += ", with the source in " + u.filename
+	if u.language != llvmopts.IR {
 		commands = append(commands, command(clang, u.clangArguments()...))
 	}
 	return commands

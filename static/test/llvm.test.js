@@ -68,7 +68,10 @@ scenario("pasted IR that fails under a pipeline is checked, reduced and shared",
   await reader.sees(".findings", /llc -verify-machineinstrs: fault/); // Its own server has checked it again.
   assert.equal(await reader.text(".verdict.bad"), seen);
   assert.equal(await reader.source(), source);
-  await reader.sees(".findings .commands", /# LLVM \d+\.\d+\.\d+\nopt -passes=sroa,simplifycfg .*\nllc -O0/);
+  await reader.sees(
+    ".findings .commands",
+    /# LLVM \d+\.\d+\.\d+, with the source in reduced\.ll\nopt -passes=sroa,simplifycfg .*\nllc -O0/,
+  );
   await reader.sees(".visit", /Its LLVM was \d+\./);
 });
 

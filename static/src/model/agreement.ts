@@ -1,6 +1,7 @@
 /** What can truly be said about two runs of one program. */
 
 import type { RunResult } from "../server/types.ts";
+import { language } from "./state.ts";
 
 /** `unknown` means that a limit cut a run short, and that up to there the two did the same. */
 export type Agreement = "same" | "different" | "unknown";
@@ -10,6 +11,8 @@ const COMPILE_LIMITS = ["nesting", "compile-time", "compile-memory", "dump"];
 /** Whether the program got as far as its first instruction. */
 export function started(result: RunResult): boolean {
   const refused = result.diagnostics?.some(({ severity }) => severity === "error");
+  // LLVM IR, C and C++ are also refused for having no main, or for lacking a symbol.
+  if (language.value && result.status === "refused" && !result.stdout) return false;
   return !refused && !result.failure && !COMPILE_LIMITS.includes(result.limit ?? "");
 }
 
