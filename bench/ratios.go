@@ -10,7 +10,10 @@ import (
 type ratios []float64
 
 // spread is a median, and the range in which the median of endless rounds would very likely lie.
-type spread struct{ low, median, high float64 }
+type spread struct {
+	low, median, high float64
+	tooFew            bool // there were fewer than three rounds, whose range says nothing
+}
 
 // doubt is the chance that is allowed for each side of that range. Five rounds just reach it, with
 // their least and their greatest, and fewer have no better to give.
@@ -25,14 +28,14 @@ func (r ratios) spread() spread {
 	for {
 		exactly *= float64(n-leftOut) / float64(leftOut+1)
 		if atMost += exactly; atMost > doubt {
-			return spread{sorted[leftOut], (sorted[(n-1)/2] + sorted[n/2]) / 2, sorted[n-1-leftOut]}
+			return spread{sorted[leftOut], (sorted[(n-1)/2] + sorted[n/2]) / 2, sorted[n-1-leftOut], n < 3}
 		}
 		leftOut++
 	}
 }
 
 // exactly is the spread of a figure that is measured once, and has no noise to speak of.
-func exactly(ratio float64) spread { return spread{ratio, ratio, ratio} }
+func exactly(ratio float64) spread { return spread{ratio, ratio, ratio, false} }
 
 // mean takes the geometric mean over some programs, round by round.
 func mean(programs []ratios) spread {
@@ -48,7 +51,7 @@ func mean(programs []ratios) spread {
 func worst(programs []ratios) (w spread) {
 	for _, program := range programs {
 		s := program.spread()
-		w = spread{max(w.low, s.low), max(w.median, s.median), max(w.high, s.high)}
+		w = spread{max(w.low, s.low), max(w.median, s.median), max(w.high, s.high), s.tooFew}
 	}
 	return w
 }
@@ -56,6 +59,7 @@ func worst(programs []ratios) (w spread) {
 // verdict says whether a target is met, if the whole spread agrees on that.
 func (s spread) verdict(target float64) string {
 	switch {
+	case s.tooFew:
 	case s.high <= target:
 		return "yes"
 	case s.low > target:
