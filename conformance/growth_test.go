@@ -120,3 +120,25 @@ func TestAHugeFunctionIsSparedLLVMsOptimiser(t *testing.T) {
 		}
 	}
 }
+
+func TestPinnedRootsKeepTheirValues(t *testing.T) {
+	source := compiler.Source{Name: "pinned.js", Text: []byte(`import { gc } from "unwind:gc";
+		function make(n) { if (n === 400) throw [n]; return JSON.parse("[" + n + "]"); }
+		function large(argument) {
+			const watched = {}, ref = new WeakRef(watched);
+			let latest = make(1), sum = 0;` + numbered(400, "const v%[1]d = make(%[1]d);") + `
+			try { latest = make(2); make(400); } catch (error) { gc(); sum = error[0] + latest[0]; }
+			gc();
+			console.log(ref.deref() === watched);
+			gc();
+			console.log(ref.deref());` + numbered(400, "sum += v%d[0];") + `
+			return sum + argument[0];
+		}
+		console.log(large(make(3)));`)}
+	for _, options := range variants()[:3] {
+		m := compile(t, source, options).Module()
+		for _, target := range []string{engine.VM, engine.X86} {
+			expect(t, m, engine.Config{Target: target, GCStress: true}, outcome{stdout: "true\nundefined\n80205\n"})
+		}
+	}
+}

@@ -27,6 +27,7 @@ func Roots(r *Run) {
 		if f.Roots > 0 {
 			placeStores(p)
 		}
+		p.pinned.place(f)
 	})
 }
 
@@ -64,7 +65,8 @@ func mayBeCell(value *ir.Instr) bool { return value.Type == ir.Value && value.Op
 type rootPlan struct {
 	f          *ir.Func
 	order      []*ir.Block // reverse postorder
-	live       *ir.Liveness
+	pinned     *pinnedRoots
+	live       *ir.Liveness           // of the values that are not pinned
 	liveAcross *ir.Table[[]*ir.Instr] // for each safepoint, the values that are still needed after it
 	lastUses   [][]*ir.Instr          // by instruction: the values whose last use it is
 	isRoot     []bool                 // by value: it is live across some safepoint
@@ -73,9 +75,12 @@ type rootPlan struct {
 
 const noWord = -1
 
+func (p *rootPlan) tracks(value *ir.Instr) bool { return mayBeCell(value) && !p.pinned.has(value) }
+
 func (p *rootPlan) findLiveValues() {
 	restore := showVolatileSlots(p.f)
-	p.live = ir.NewLiveness(p.f, mayBeCell)
+	p.pinned = findPinnedRoots(p.f)
+	p.live = ir.NewLiveness(p.f, p.tracks)
 	p.lastUses = make([][]*ir.Instr, p.f.NumInstrs)
 	p.isRoot = make([]bool, p.f.NumInstrs)
 	restore()
@@ -103,7 +108,7 @@ func (p *rootPlan) scanBackwards(b *ir.Block, live *liveSet) {
 			}
 		}
 		for value := range instr.Uses() {
-			if mayBeCell(value) && !live.has[value.Num] {
+			if p.tracks(value) && !live.has[value.Num] {
 				live.add(value)
 				p.lastUses[instr.Num] = append(p.lastUses[instr.Num], value)
 			}
