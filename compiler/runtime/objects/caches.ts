@@ -93,7 +93,7 @@ function fillSite(site: ptr, shape: ptr, offset: i32, extra: i32): void {
 
 /** @inline */
 function sharedEntry(shape: ptr, access: i32): ptr {
-  return SHARED_CACHE + ((((shape ^ (access << 3)) * 0x2c92_77b5) >>> 18) & (SHARED_CACHE_BYTES - 16));
+  return SHARED_CACHE + ((((shape ^ (access << 3)) * 0x2c92_77b5) >>> 16) & (SHARED_CACHE_BYTES - 16));
 }
 
 function fillShared(shape: ptr, access: i32, offset: i32, extra: i32): void {
