@@ -37,6 +37,8 @@ import "./objects/bound.ts";
 import "./objects/sloppy.ts";
 import "./objects/proxy.ts";
 import "./objects/missing.ts";
+import "./objects/stand-ins.ts";
+import "./objects/makers.ts";
 
 // iteration: iterators, generators, collections and disposal.
 import "./iteration/iteration.ts";
@@ -153,6 +155,7 @@ import "./node/assertion-error.ts";
 import "./node/assert-throws.ts";
 import "./node/assert.ts";
 import "./node/util.ts";
+import "./node/platform.ts";
 import "./node/shell.ts";
 
 // optimised: the instructions that the passes of -O2 bring in.

@@ -33,12 +33,6 @@ function positionInList(list: value, wanted: value): i32 {
   return -1;
 }
 
-/** The value of an own data property, or undefined. It runs no program code. */
-function ownData(object: value, key: value): value {
-  const flags = ownFlags(object, key);
-  return flags >= 0 && (flags & ACCESSOR) === 0 ? ownValue(object, key) : undefined;
-}
-
 function enumerableKeys(object: value): value {
   return ownKeys(object, KEYS_STRINGS | KEYS_ENUMERABLE);
 }

@@ -20,7 +20,7 @@ function constructorNameOf(object: value): value {
   }
   const prototype = prototypeOf(object);
   if (isNull(prototype)) return null;
-  return `Object <${constructorNameOf(prototype) ?? inspectWith(prototype, { customInspect: false, depth: -1 })}>`;
+  return `${makerName(object)} <${constructorNameOf(prototype) ?? inspectWith(prototype, { customInspect: false, depth: -1 })}>`;
 }
 
 /** The object's Symbol.toStringTag, unless it is to be shown among the properties. */

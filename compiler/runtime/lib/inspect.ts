@@ -219,7 +219,7 @@ function hasOpaqueContents(object: value): boolean {
 function kindName(object: value): value {
   if (hasKind(object, KIND_MAP) || hasKind(object, KIND_WEAK_MAP)) return hasKind(object, KIND_MAP) ? "Map" : "WeakMap";
   if (hasKind(object, KIND_SET) || hasKind(object, KIND_WEAK_SET)) return hasKind(object, KIND_SET) ? "Set" : "WeakSet";
-  return hasKind(object, KIND_PROMISE) ? "Promise" : "Object";
+  return hasKind(object, KIND_PROMISE) ? "Promise" : makerName(object);
 }
 
 /** Whether an object has been given a prototype that hides its kind, such as one that cannot iterate. */

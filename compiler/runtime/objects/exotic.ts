@@ -86,6 +86,7 @@ function trySetPrototype(object: value, prototype: value, strict: boolean): bool
   }
   // From now on a hole in an array may show something, which inheritsElements learns from this.
   if (sameBits(object, arrayPrototype)) makeSparse(object);
+  noteFormerMaker(object, prototype);
   setPrototype(object, prototype);
   return true;
 }

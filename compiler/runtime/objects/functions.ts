@@ -229,6 +229,7 @@ function findInstanceShape(f: value): value {
   const prototype = f.prototype;
   if (!isObject(prototype) && isProxy(f)) liveTarget(f, "get"); // the language now asks for its realm
   if (!isObject(prototype)) return trialShape(objectPrototype);
+  noteMakerOfHeirs(prototype, f);
   const root = trialShape(prototype);
   if (hasPermanentPrototype(f)) storeI32(f, FUNCTION_INSTANCE_SHAPE, address(root));
   return root;

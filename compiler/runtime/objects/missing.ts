@@ -1,6 +1,6 @@
 // Built-ins that Node has and Unwind lacks. None may look absent, as going on with `undefined` would
 // silently differ from Node. To read a missing member ends the run. A missing global reads as a
-// stand-in, which `typeof` and a test can look at, and which ends the run when it is used.
+// stand-in, as stand-ins.ts explains.
 
 /** A record for each name in missing.txt. */
 const missingMembers = newArray(0);
@@ -85,28 +85,9 @@ function absentValue(start: value, key: value): value {
   if (isUndefined(member)) return undefined;
   // Without a flag, Node's own localStorage is undefined and warns.
   if (!sameBits(loadValue(member, MISSING_HOLDER), globalObject) || key === "localStorage") refuseMember(member);
-  if (isHole(loadValue(member, MISSING_STAND_IN))) {
-    const standIn = newProxy(isMissingFunction(key) ? class {} : {}, key);
-    storeValue(member, MISSING_STAND_IN, standIn);
-  }
+  if (isHole(loadValue(member, MISSING_STAND_IN))) storeValue(member, MISSING_STAND_IN, newStandIn(key, isMissingFunction(key)));
   return loadValue(member, MISSING_STAND_IN);
 }
-
-function isCapitalised(key: value): boolean {
-  return unitAt(key, 0) < 97;
-}
-
-function isMissingFunction(name: value): boolean {
-  if (!isCapitalised(name)) return name === "eval" || name === "fetch";
-  return name !== "Intl" && name !== "Atomics" && name !== "WebAssembly";
-}
-
-/** Whether a stand-in's name is that of a class of which a program can have no instance. */
-function isMissingClass(name: value): boolean {
-  return isString(name) && isCapitalised(name) && isMissingFunction(name) && name !== "Performance";
-}
-
-const hasNoInstances: value = (): value => false;
 
 function forgetMissing(object: value, key: value): void {
   const member = missingOwn(object, key);

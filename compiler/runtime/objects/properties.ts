@@ -308,3 +308,9 @@ function opBuiltinSet(name: value, v: value): void {
   checkGlobal(name);
   setUncached(globalObject, name, v, true);
 }
+
+/** The value of an own data property, or undefined. It runs no program code. */
+function ownData(object: value, key: value): value {
+  const flags = ownFlags(object, key);
+  return flags >= 0 && (flags & ACCESSOR) === 0 ? ownValue(object, key) : undefined;
+}

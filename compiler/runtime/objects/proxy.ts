@@ -143,7 +143,8 @@ defineExotic(KIND_PROXY, {
     return answer;
   },
   get(proxy: value, key: value, receiver: value): value {
-    if (sameBits(key, symHasInstance) && isMissingClass(ownValue(proxy, proxyHandler))) return hasNoInstances;
+    const handler = ownValue(proxy, proxyHandler);
+    if (isString(handler)) return standInMember(handler, ownValue(proxy, proxyTarget), key);
     const target = liveTarget(proxy, "get");
     const answer = callTrap(proxy, "get", [target, keyToValue(key), receiver]);
     if (isHole(answer)) return getFrom(target, key, receiver);
