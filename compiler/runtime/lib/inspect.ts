@@ -341,7 +341,7 @@ function formatObject(how: Inspection, object: value, level: i32): value {
   }
   if (level > how.depth) {
     if (base !== "" && hasKind(object, KIND_REGEXP)) return base;
-    const heading = classHeading(name, tag, "Object", "");
+    const heading = classHeading(name, tag, makerName(object), "");
     return styled(how, isNull(name) ? heading : `[${heading}]`, COLOR_SPECIAL);
   }
 

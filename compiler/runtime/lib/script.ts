@@ -9,13 +9,13 @@ function opScriptStart(): value {
   const require: value = function require(name: value): value {
     return requireModule(toStringValue(name));
   };
+  defineOwn(module, "require", require, HIDDEN);
   require.resolve = function resolve(): value {
     refuse("require.resolve");
   };
   require.main = module;
   addMissing(require, "extensions", "require.");
   addMissing(require, "cache", "require.");
-  addMissing(module, "require", "module.");
   scriptModule = module;
   return [module.exports, require, module, filename, "."];
 }

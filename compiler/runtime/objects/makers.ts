@@ -7,7 +7,8 @@ const makerOfHeirs = opPrivateName("#makerOfHeirs");
 const formerMaker = opPrivateName("#formerMaker");
 
 function isRootless(object: value): boolean {
-  for (let at = object; !isNull(at); at = prototypeOf(at)) if (sameBits(at, objectPrototype) || isProxy(at)) return false;
+  for (let at = object; !isNull(at); at = prototypeOf(at))
+    if (sameBits(at, objectPrototype) || isProxy(at)) return false;
   return true;
 }
 

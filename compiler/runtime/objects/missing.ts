@@ -85,7 +85,8 @@ function absentValue(start: value, key: value): value {
   if (isUndefined(member)) return undefined;
   // Without a flag, Node's own localStorage is undefined and warns.
   if (!sameBits(loadValue(member, MISSING_HOLDER), globalObject) || key === "localStorage") refuseMember(member);
-  if (isHole(loadValue(member, MISSING_STAND_IN))) storeValue(member, MISSING_STAND_IN, newStandIn(key, isMissingFunction(key)));
+  if (isHole(loadValue(member, MISSING_STAND_IN)))
+    storeValue(member, MISSING_STAND_IN, newStandIn(key, isMissingFunction(key)));
   return loadValue(member, MISSING_STAND_IN);
 }
 
