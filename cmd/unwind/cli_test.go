@@ -64,7 +64,7 @@ func TestRunExitStatuses(t *testing.T) {
 		{"after a pass", example, "--after finally", 3, exampleOutput, ""},
 		{"uncaught", "throw new RangeError('boom');", "", 1, "", "RangeError: boom"},
 		{"a warning", "const n: number = 'a'; console.log(n);", "", 0, "a\n", "main.ts:1:7: warning"},
-		{"refused", "console.log(1);\nlet a = /b/;", "", 65, "", "  let a = /b/;\n          ^~~\n"},
+		{"refused", "console.log(1);\nlet a = 010;", "", 65, "", "  let a = 010;\n          ^~~\n"},
 		{"timeout", "console.log(1); for (;;);", "--timeout 1s", 124, "1\n", "run time limit"},
 		{"too deep", "console.log([[1]]);", "--max-nesting 2", 124, "", "more than 2 deep"},
 		{"too much source", "console.log(1);", "--max-source 10", 124, "", "source size limit"},
