@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,8 +65,8 @@ func eachHotBatch(t *testing.T, count, together int, visit func(hotBatch)) {
 	}
 }
 
-func (b hotBatch) compile(t *testing.T, eh string) *compiler.Result {
-	options := compiler.Options{Opt: 2, EH: eh, Finally: lowerings[b.number%2]}
+func (b hotBatch) compile(t *testing.T, skip string) *compiler.Result {
+	options := compiler.Options{Opt: 2, EH: strategies[b.number%3], Finally: lowerings[b.number%2], Skip: skip}
 	result := compiler.Compile(compiler.Source{Name: b.name, Text: []byte(generate.Hot(b.seeds))}, options)
 	if result.Module() == nil {
 		b.fail(t, b.seeds, fmt.Sprintf("with %+v it does not compile: %v %v", options, result.Failure, result.Refused()))
@@ -83,8 +84,8 @@ func (b hotBatch) agrees(t *testing.T, m *ir.Module, config engine.Config) bool 
 	got := append(slices.Collect(strings.Lines(stdout.String())), "")
 	for n, want := range b.want {
 		if got[n] != want {
-			b.fail(t, b.seeds[n:n+1], fmt.Sprintf("on %s after %s, with %s, %s and stress %v: %v %.300s\nNode:   %sUnwind: %s", config.Target,
-				m.Done[len(m.Done)-1], m.Options.EH, m.Options.Finally, config.GCStress, err, stderr.String(), want, got[n]))
+			b.fail(t, b.seeds[n:n+1], fmt.Sprintf("on %s after %s, with %+v and stress %v: %v %.300s\nNode:   %sUnwind: %s", config.Target,
+				m.Done[len(m.Done)-1], m.Options, config.GCStress, err, stderr.String(), want, got[n]))
 			return false
 		}
 	}
@@ -105,7 +106,7 @@ func (b hotBatch) fail(t *testing.T, seeds []int, how string) {
 func TestHotProgramsAfterEachOptimisation(t *testing.T) {
 	worked := map[string]int{}
 	eachHotBatch(t, *hotOnVM, hotTogether, func(b hotBatch) {
-		result := b.compile(t, strategies[b.number%3])
+		result := b.compile(t, "")
 		if result == nil {
 			return
 		}
@@ -130,9 +131,36 @@ func TestHotProgramsAfterEachOptimisation(t *testing.T) {
 	}
 }
 
+// No pass may rely on another, nor on the optional passes before them.
+func TestHotProgramsWithPassesSkipped(t *testing.T) {
+	eachHotBatch(t, *hotOnVM/3, 4, func(b hotBatch) {
+		lot := int(crc32.ChecksumIEEE(fmt.Append(nil, b.seeds)) >> 1)
+		skip := someOptimisations(lot) + []string{"", "", ",types", ",nothrow", ",simplify"}[b.number%5]
+		if result := b.compile(t, skip); result != nil {
+			b.agrees(t, result.Module(), engine.Config{Target: engine.VM})
+		}
+	})
+}
+
+// The other tests give only some of the programs -O2.
+func TestProgramsWrittenForTheOptimiser(t *testing.T) {
+	for _, p := range programs(t) {
+		if !strings.HasPrefix(p.name, "optimised-") {
+			continue
+		}
+		result := compile(t, p.source, compiler.Options{Opt: 2})
+		for _, pass := range optimisations() {
+			expect(t, result.Stage(pass).Module, engine.Config{Target: engine.VM}, p.want)
+		}
+		for _, target := range engine.Targets() {
+			expect(t, result.Module(), engine.Config{Target: target}, p.want)
+		}
+	}
+}
+
 func TestOptimisedTextIsReadBack(t *testing.T) {
 	eachHotBatch(t, 16, hotTogether, func(b hotBatch) {
-		result := b.compile(t, strategies[b.number%3])
+		result := b.compile(t, "")
 		if result == nil {
 			return
 		}
@@ -149,7 +177,7 @@ func TestOptimisedTextIsReadBack(t *testing.T) {
 
 func TestHotProgramsEverywhere(t *testing.T) {
 	eachHotBatch(t, *hotOnEngines, 4, func(b hotBatch) {
-		result := b.compile(t, strategies[b.number%3])
+		result := b.compile(t, "")
 		if result == nil {
 			return
 		}

@@ -17,9 +17,6 @@ func TestEveryStageOnTheVM(t *testing.T) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
 			for _, options := range someVariants(p.pick()) {
-				if *sweep && options.Opt != 0 { // the VM has no optimiser
-					continue
-				}
 				result := compile(t, p.source, options)
 				for number, stage := range result.Stages {
 					if !p.isHeavy() || number == p.pick()%len(result.Stages) {

@@ -180,6 +180,23 @@ func TestSkippingPassesAndOpeningThem(t *testing.T) {
 	finish(t, unwind("run", file, "--skip", "typo")).expect(t, 64, "", "no such pass")
 }
 
+func TestTheOptimisersPassesAndRemarks(t *testing.T) {
+	file := writeFile(t, "hot.js", "function one() { return 1; }\nfor (let i = 0; i < 2; i++) console.log(one());\n")
+	for flags, want := range map[string]string{
+		"--after inline":              "opt=2",
+		"--after inline --remarks":    "hot.js:2:41: remark: one is inlined. [inline]\n",
+		"--remarks":                   "[versions]\n",
+		"--after versions --emit dot": "class=guard",
+	} {
+		if got := finish(t, unwind(append([]string{"ir", file}, strings.Fields(flags)...)...)); got.status != 0 || !strings.Contains(got.stdout, want) {
+			t.Errorf("%s: got %+v, want %q", flags, got, want)
+		}
+	}
+	finish(t, unwind("ir", file, "--remarks", "--emit", "dot")).expect(t, 64, "", "remarks")
+	finish(t, unwind("run", file, "--after", "escape")).expect(t, 0, "1\n1\n", "")
+	finish(t, unwind("run", file, "--after", "escape", "-O0")).expect(t, 0, "1\n1\n", "escape runs only from -O2")
+}
+
 func TestAFlagWithItsDefaultValueOverridesAHeader(t *testing.T) {
 	flags := []string{"--eh", "sjlj", "--finally", "duplicate", "-O2", "--skip", "types", "--inject", "map-order"}
 	saved := finish(t, unwind(append([]string{"ir", writeFile(t, "example.ts", example), "--after", "build"}, flags...)...))
