@@ -203,7 +203,11 @@ func (in *inliner) turnThrowsIntoJumps(f *ir.Func, throws []*ir.Instr) {
 		if joins[handler] == nil {
 			joins[handler] = splitAfterPad(f, handler)
 		}
-		in.did(throw, "This throw is a jump to its handler.")
+		if throw.Has(ir.Rethrow) {
+			in.did(throw, "The throw that passes the exception on from here is a jump to its handler.")
+		} else {
+			in.did(throw, "This throw is a jump to its handler.")
+		}
 		for _, phi := range joins[handler].Phis() {
 			if inHandler := phi.Args[0]; inHandler.Op == ir.OpPhi {
 				addIncoming(phi, throw.Block, inHandler.Incoming(throw.Block))
