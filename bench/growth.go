@@ -45,6 +45,7 @@ func (b *bench) growth() {
 		if !b.only.MatchString("growth " + c.what) {
 			continue
 		}
+		command(b.unwind, "warm", "--target", engine.Wasm+","+native()) // or the first run would build the runtime
 		samples := rounds((b.runs+1)/2, b.grown(c, c.size/10), b.grown(c, c.size))
 		small, large, what := samples[0], samples[1], fmt.Sprint(c.size, " ", c.what)
 		timeRow(what+": time", large, "a tenth", small, mostGrowth)
@@ -62,7 +63,7 @@ func (b *bench) grown(c growing, size int) contestant {
 	expected := command(b.node, b.file("growth.mts", text)).output
 	path := b.file(fmt.Sprint("growth-", size, ".ts"), text)
 	return func() sample {
-		s := command(b.unwind, append([]string{c.arguments[0], path}, c.arguments[1:]...)...)
+		s := commandAlone(append([]string{b.unwind, c.arguments[0], path}, c.arguments[1:]...)...)
 		if c.arguments[0] == "run" {
 			expect(s.output, expected)
 		}

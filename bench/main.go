@@ -27,6 +27,10 @@ type bench struct {
 
 func main() {
 	log.SetFlags(0)
+	if len(os.Args) > 2 && os.Args[1] == measureArgument {
+		printSample(command(os.Args[2], os.Args[3:]...))
+		return
+	}
 	b := &bench{}
 	flag.StringVar(&b.unwind, "unwind", "bin/unwind", "the `binary` to measure")
 	flag.StringVar(&b.node, "node", cmp.Or(os.Getenv("UNWIND_NODE"), "node"), "Node 26")

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -26,6 +27,19 @@ func command(name string, args ...string) sample {
 	}
 	return sample{time.Since(start), stdout.String(), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
 }
+
+// measureArgument makes this program run the command that follows it, and print the sample.
+const measureArgument = "measure"
+
+// commandAlone is command with a true peak. Linux starts a child's peak at its parent's, and this
+// process has grown by compiling, so a fresh copy of it starts the command.
+func commandAlone(args ...string) (s sample) {
+	reply := command(must(os.Executable()), append([]string{measureArgument}, args...)...).output
+	must(fmt.Sscanf(reply, "%d %d %q", &s.elapsed, &s.peakKiB, &s.output))
+	return s
+}
+
+func printSample(s sample) { fmt.Printf("%d %d %q", s.elapsed, s.peakKiB, s.output) }
 
 // contestant runs something once.
 type contestant = func() sample
