@@ -75,6 +75,7 @@ var standard = mustBeSound([]Row{
 	optimisation("guards", "Removes each guard that another implies, and moves guards out of loops.", passes.Guards),
 	optimisation("ranges", "Does arithmetic on integers where their ranges allow it, and drops the bounds checks that are proved.", passes.Ranges),
 	optimisation("escape", "Keeps the properties of an object that nothing else can see in variables, and does not make it.", passes.Escape),
+	optimisation("exits", "Lets guards share a way out, and drops those that a later one implies.", passes.Exits),
 	{
 		Pass:  Pass{Name: "suspends", Purpose: "Finds the functions that suspend a task, and classifies their returns."},
 		Needs: ir.InSSA,

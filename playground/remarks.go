@@ -9,7 +9,7 @@ import (
 )
 
 // lastOptimisation is the last of the passes that make remarks.
-const lastOptimisation = "escape"
+const lastOptimisation = "exits"
 
 // Remark is what an optimisation did at a place in the source, or why it could not.
 type Remark struct {

@@ -12,7 +12,7 @@ let total = 0;
 for (const p of points) total += norm(p) + depth(2);
 console.log(total);
 `;
-const OPTIMISATIONS = "iterators shapes elements numbers calls inline versions guards ranges escape".split(" ");
+const OPTIMISATIONS = "iterators shapes elements numbers calls inline versions guards ranges escape exits".split(" ");
 
 const rows = (visitor) => visitor.all(".pass .name").allTextContents();
 const optimisationsOf = async (visitor) => (await rows(visitor)).filter((name) => OPTIMISATIONS.includes(name));
