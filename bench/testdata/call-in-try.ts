@@ -7,10 +7,11 @@ const steps = [
 ];
 
 function run(): number {
+  const step = Reflect.get(steps, 0);
   let total = 0;
   for (let i = 0; i < 40_000_000; i++) {
     try {
-      total = steps[0](total, i);
+      total = step(total, i);
     } catch {
       total = -1;
     }

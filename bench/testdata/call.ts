@@ -1,4 +1,4 @@
-// A hot call that could throw, and never does. It goes through an array so that it stays a call.
+// A hot call that could throw, and never does. It comes from Reflect.get, so that it is not inlined.
 const steps = [
   (total: number, i: number): number => {
     if (i < 0) throw new RangeError("negative");
@@ -7,9 +7,10 @@ const steps = [
 ];
 
 function run(): number {
+  const step = Reflect.get(steps, 0);
   let total = 0;
   for (let i = 0; i < 40_000_000; i++) {
-    total = steps[0](total, i);
+    total = step(total, i);
   }
   return total;
 }
