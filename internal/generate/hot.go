@@ -99,6 +99,7 @@ func (w *hotWriter) declare(code string) (variables []string) {
 		{"Point", w.fill(leaf, "class Point { "+w.choose(constructors...)+" at(u) { "+w.choose(methodBodies...)+" } "+w.choose(getters...)+" }"), false},
 		{"list", w.fill(free, "let list = "+w.choose(lists...)+";"), true},
 		{"typed", w.fill(free, "let typed = new $class([$k, $k, $k, $k]);"), true},
+		{"odds", w.fill(free, "const odds = [1, $odd, 2, $odd];"), false},
 		{"text", `let text = "guard";`, true},
 		{"kept", "let kept = null;", true},
 	}
@@ -138,7 +139,7 @@ func (w *hotWriter) kernel(k kind) {
 // rounds calls the kernel three times. The first call finds all as it is expected to be.
 func (w *hotWriter) rounds(k kind) {
 	at := place{numbers: []string{"round"}}
-	call := w.fill(at, "kernel(round === 2 ? $odd : $k, round === 1 ? $edge : 0)")
+	call := w.fill(at, "kernel(round === 2 ? $odd : $k, round === 1 ? $start : 0)")
 	w.line("for (let round = 0; round < 3; round++) {")
 	w.indent++
 	switch {
@@ -160,6 +161,9 @@ func (w *hotWriter) block(at place, head, tail string) {
 	at.depth++
 	for range 1 + w.random.IntN(max(4-at.depth, 1)) {
 		w.statement(at)
+	}
+	if w.oneIn(2) {
+		w.line("%s", w.fill(at, "$log = $v;"))
 	}
 	w.indent--
 	w.line("}%s", tail)

@@ -54,7 +54,7 @@ func (w *hotWriter) number(at place) string {
 	case at.isLeaf && len(at.objects) > 0 && w.oneIn(2):
 		return "this.$key"
 	case at.depth > 2+w.random.IntN(3):
-		return w.choose("$v", "$c", "$c", "$k")
+		return w.choose("$v", "$v", "$c", "$c", "$c", "$k", "$k", "$shaky")
 	case at.isLeaf || w.oneIn(3):
 		return w.choose(hotExpressions[ofNumbers]...)
 	}

@@ -19,6 +19,32 @@ hide(undefined)
 hide(null)
 hide(true)
 hide({ valueOf: () => mark(3) })`),
+	// To store here is to print, and takes no call that would keep a loop's guards in it.
+	"$log":   {"seen[turn++ & 63]"},
+	"$start": {"$edge", "-1", "-2", "2147483646"},
+	// A guard on this fails in some turns and holds in others.
+	"$shaky": {"odds[$c & 3]", "odds[turn & 3]"},
+	"$int": lines(`
+$c
+($c | 0)
+($c - 2 | 0)
+($c + 2147483645 | 0)
+($c - 1073741827 | 0)
+($c - 1 >>> 0)
+($n & 255)
+($n >> 1)
+(-3)
+0
+7`),
+	"$whole": lines(`
+$int * $int
+$int * $int
+$int * $int + $int
+$int * $int - $int * $int
+$int % 3
+$int % $int
+$int - $int
+$int / 3`),
 	"$key":   {"x", "y"},
 	"$class": strings.Fields("Int32Array Uint32Array Uint8Array Int8Array Int16Array Uint16Array Uint8ClampedArray Float32Array Float64Array"),
 	"$index": {"$c", "$c", "$c", "$c % 3", "$c % 3", "$c + 1", "$c - 1", "$c & 1", "$c >> 1", "$c / 2", "$c * -1", "0", "2", "$v"},
@@ -123,6 +149,7 @@ var loopHeads = [themeCount][]string{
 	ofArrays: lines(`
 for (let $i = 0; $i < list.length; $i++)
 for (let $i = start; $i < list.length; $i++)
+for (let $i = start; $i < list.length; $i++)
 for (let $i = 0; $i <= list.length; $i++)
 for (let $i = list.length - 1; $i >= -1; $i--)
 for (let $i = 0, end = list.length; $i < end; $i++)
@@ -214,7 +241,14 @@ $v += $k;
 $v -= $n;
 $v *= $n;
 $v++;
-mark($n);
+$log = $n;
+$log = $whole;
+$log = $whole;
+$log = ($whole) | 0;
+$log = ($whole) | 0;
+$log = ($whole) % 5;
+$log = Math.floor($whole);
+$log = $whole < $whole ? 1 : 2;
 switch ($n) { case 0: $v++; case 1: $v = $n; break; default: $v--; }
 [a, b] = [b, $n];`),
 	ofObjects: lines(`
@@ -231,10 +265,16 @@ $o.$key++;
 { const t = { x: $c, y: $k }; for (let j = 0; j < 2; j++) t.x -= $n; $v = t.x; }
 { const t = { x: $c, valueOf() { kept = this; return 2; } }; $v -= $n; $v -= t.x; mark(t.z); }
 { const { x, y } = $o; $v -= x * y; }
+{ const t = { x: $c, y: $k }; t.y++; $log = $shaky - t.x; $log = t.y; }
+{ const t = new Point($c, 5); t.y -= $shaky; $log = t.y; $log = t.at($shaky); }
+{ const t = { x: 1, y: $c }, s = { x: 2, t }; s.t.x = $shaky * 2; $log = $shaky - s.t.x - s.t.y - s.x; }
+$log = $n;
 two = new Point(two.y, $n);`),
 	ofArrays: lines(`
 $v -= $n;
-mark(list[$index]);
+$log = list[$c];
+$log = list[$index];
+list[$c] = $k;
 list[$index] = $n;
 list[$index]++;
 { const t = list[0]; list[$index] = $n; $v -= list[0] - t; }
@@ -244,7 +284,8 @@ $v = list.pop();
 [list[0], list[$index]] = [list[1], $n];`),
 	ofTypedArrays: lines(`
 $v -= $n;
-mark($n);
+$log = $n;
+$log = typed[$c];
 typed[$index] = $n;
 typed[$index] -= $n;
 { const t = typed[0]; typed[$index] = $n; $v -= typed[0] - t; }`),
@@ -316,6 +357,10 @@ list = hide(new String("12"))
 list = hide(new (class extends Array { push(u) { return mark(u); } })(1, 2))
 setPrototypeOf(list, [7, 8, 9, 10, 11, 12, 13])
 (deleteProperty(list, 1), replace(Array.prototype, 1, 77))
+(deleteProperty(list, 1), intercept(Array.prototype, 1, 77))
+(list.pop(), Object.preventExtensions(list))
+(list.pop(), list.pop(), defineProperty(list, "length", { writable: false }))
+(deleteProperty(list, 0), setPrototypeOf(list, { __proto__: Array.prototype, set 0(u) { mark(u); } }))
 (list.length = 2, intercept(Object.prototype, 3, 88))
 replace(Array.prototype, "push", (u) => mark(u))
 replace(Array.prototype, "pop", Array.prototype.at)

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
-import { eventually, linkTo, OUTPUT, PROGRAM, scenario, unwind } from "./harness.js";
+import { eventually, linkTo, OUTPUT, PROGRAM, scenario, site, unwind } from "./harness.js";
 
 const IR = ".pane-ir .cm-line";
 const attempt = (view = {}, options = {}) => linkTo(PROGRAM, { function: "attempt", ...view }, { options });
@@ -34,7 +34,11 @@ scenario("the arrow keys walk from build to assembly, and the function and block
   const visitor = await open(attempt({ pass: "flatten" }));
   await visitor.all('[data-block="finally.pad"] .heading').click({ force: true });
   await visitor.all("#pass-flatten").click();
-  const passes = execFileSync(unwind, ["passes"], { encoding: "utf8" }).trim().split("\n");
+  const info = await (await fetch(`${site.origin}/api/v1/info`)).json();
+  const passes = execFileSync(unwind, ["passes"], { encoding: "utf8" })
+    .trim()
+    .split("\n")
+    .filter((name) => !info.passes.find((pass) => pass.name === name).level); // The others have no row at -O0.
   for (const name of [
     ...passes.slice(passes.indexOf("ssa")),
     "LLVM IR",

@@ -50,3 +50,13 @@ const lib = { f(a, b = a + 1, { c } = { c: 5 }) { return [a, b, c, this === lib]
 for (let i = 0; i < 2; i++) { show(() => lib.f(i)); show(() => lib.f(i, undefined, { c: 1 }, 9)); const { f } = lib; show(() => f()); }
 // -0 from integer arithmetic
 show(() => { const r = []; for (let i = -2; i <= 2; i++) r.push(i * 0, (i | 0) % 2, -i, 0 - i, Math.floor(i / 3), Math.trunc(i / 3), (i | 0) * (i + 2 | 0), Math.min(i, -0), Math.abs(i) * -1); return r; });
+// a counter that starts below zero, or passes 2^31
+function walk(list, from) { let s = 0; for (let i = from; i < list.length; i++) s += list[i] ?? 100; return s; }
+for (const from of [0, -2, 0.5, -0]) show(() => walk([1, 2, 3], from));
+function residues(from) { let s = 0; for (let i = from; i < from + 4; i++) s = s * 10 + (i % 7); return s; }
+for (const from of [0, -2, 2 ** 31 - 2]) show(() => residues(from));
+// a store into a hole asks the array and its prototypes first
+function fillAll(list) { for (let i = 0; i < 3; i++) list[i] = i; return list; }
+show(() => fillAll([9, , 9]));
+show(() => fillAll(Object.preventExtensions([9, , 9])));
+show(() => Object.keys(fillAll(Object.setPrototypeOf([9, , 9], { set 1(v) { console.log("set", v); } }))));
