@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 
 	"unwind/compiler/image"
 	"unwind/compiler/ir"
@@ -63,6 +64,10 @@ type unit struct {
 	isGigantic      bool
 }
 
+// longText is the length of LLVM IR from which the compiler's garbage is given back before the tools
+// start, as the two share one limit on memory.
+const longText = 4 << 20
+
 func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit, error) {
 	if err := toolchain.CheckTarget(o.Target); err != nil {
 		return nil, err
@@ -92,6 +97,9 @@ func newUnit(ctx context.Context, m *ir.Module, o Options, omitData bool) (*unit
 	u.text = []byte(text + llvmtext.StrategyNote(u.eh))
 	u.skipsLoopRepair = err == nil && o.Target == toolchain.Wasm && maySkipLoopRepair(m)
 	u.isGigantic = hasGiganticFunction(m)
+	if len(text) > longText {
+		debug.FreeOSMemory()
+	}
 	return u, err
 }
 

@@ -23,7 +23,7 @@ func (e *emitter) chooseSplits() {
 	}
 	var looping, straight, rare []*ir.Block
 	for _, f := range e.source.Funcs {
-		if e.spares(f) {
+		if e.spared[f] {
 			continue
 		}
 		loops, usual := ir.FindLoops(f), f.UsualBlocks()

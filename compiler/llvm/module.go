@@ -81,6 +81,7 @@ type emitter struct {
 	wrappers map[string]*ll.Func
 	used     map[string]bool    // the symbols that the current function refers to
 	split    map[*ir.Instr]bool // only for a program
+	spared   map[*ir.Func]bool  // likewise
 	splitter *splitter          // only for the runtime
 	notes    annotations
 	err      error
@@ -115,9 +116,10 @@ func Program(m *ir.Module, im *image.Image, library *Library, options Options) (
 	for _, f := range m.Funcs {
 		e.define(f, Symbol(f.Name))
 	}
+	e.chooseSpared()
 	e.chooseSplits()
 	for _, f := range m.Funcs {
-		if e.spares(f) {
+		if e.spared[f] {
 			e.emitSpared(f, e.funcs[f])
 		} else {
 			e.emitBody(f, e.funcs[f], nil)

@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"cmp"
 	"slices"
 
 	ll "github.com/llir/llvm/ir"
@@ -24,10 +25,45 @@ func isSpared(f *ir.Func) bool {
 		return false
 	case f.NumInstrs >= hugeIfGuarded:
 		return true
-	case slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Last().Has(ir.Guard) }):
+	case hasGuard(f):
 		return false
 	}
 	return f.NumInstrs >= hugeIfPlain || isTopLevel(f) && !hasLoop(f)
+}
+
+// maxOptimised is how many of a module's instructions get LLVM's optimiser. A bundle of libraries has
+// far more code than ever runs, and each thousand takes a fifth of a second.
+const maxOptimised = 40000
+
+// chooseSpared spares the huge functions, and those for which the module's budget leaves no room.
+func (e *emitter) chooseSpared() {
+	e.spared = map[*ir.Func]bool{}
+	if !e.Optimized || !e.Spare {
+		return
+	}
+	// Guards and loops are the signs of hot code. Among equals, more small functions fit than large ones.
+	rank := map[*ir.Func]int{}
+	for _, f := range e.source.Funcs {
+		switch {
+		case hasGuard(f):
+		case hasLoop(f):
+			rank[f] = 1
+		default:
+			rank[f] = 2
+		}
+	}
+	room := maxOptimised
+	byPromise := func(a, b *ir.Func) int { return cmp.Or(rank[a]-rank[b], a.NumInstrs-b.NumInstrs) }
+	for _, f := range slices.SortedStableFunc(slices.Values(e.source.Funcs), byPromise) {
+		e.spared[f] = isSpared(f) || f.NumInstrs > room && !hasGuard(f)
+		if !e.spared[f] {
+			room -= f.NumInstrs
+		}
+	}
+}
+
+func hasGuard(f *ir.Func) bool {
+	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Last().Has(ir.Guard) })
 }
 
 func isTopLevel(f *ir.Func) bool { return f.Name == ir.MainName || f.Name == ir.MainName+".resume" }
@@ -36,8 +72,6 @@ func hasLoop(f *ir.Func) bool {
 	loops := ir.FindLoops(f)
 	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return loops.Innermost(b) != nil })
 }
-
-func (e *emitter) spares(f *ir.Func) bool { return e.Optimized && e.Spare && isSpared(f) }
 
 func (e *emitter) emitSpared(f *ir.Func, fn *ll.Func) {
 	e.Optimized = false

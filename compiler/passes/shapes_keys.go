@@ -10,7 +10,7 @@ import (
 // As many properties as the runtime keeps in an object's own cell.
 const (
 	maxLiteralKeys  = 24
-	maxInstanceKeys = 16
+	maxInstanceKeys = 64
 )
 
 // startingKeys knows the keys that the objects of each origin get first, in their order.
@@ -137,9 +137,16 @@ type constructorWalk struct {
 	unsure  int // how many of the calls that led here may not happen
 }
 
+// maxEntered bounds the functions of one walk. In a parser, nearly every method leads to all the others.
+const maxEntered = 16
+
 // enter walks a function. The object is its `this`, or if it is direct, the parameter self.
 func (c *constructorWalk) enter(f *ir.Func, self *ir.Instr) {
 	if c.entered[f] {
+		return
+	}
+	if len(c.entered) == maxEntered {
+		c.closed = true
 		return
 	}
 	c.entered[f] = true

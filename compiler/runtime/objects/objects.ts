@@ -9,7 +9,7 @@ const MAX_PROTOTYPE_PROPERTIES = 512;
 
 /** Makes an object with no properties, whose internal slots the caller writes at once. @inline */
 function objectWithShape(root: value, kind: i32, size: i32): value {
-  const cell = allocate(size);
+  const cell = allocateAny(size);
   storeI32(cell, CELL_KIND, kind);
   storeI32(cell, OBJECT_SHAPE, address(root));
   storeI32(cell, OBJECT_OVERFLOW, 0);

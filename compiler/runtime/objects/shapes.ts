@@ -21,6 +21,11 @@ const HAS_ENUMERABLE = 1;
 const HAS_UNUSUAL = 2;
 
 const MAX_INLINE_PROPERTIES = 24;
+
+// A trial gives its first few objects much room, as a parser's or a compressor's state has dozens of
+// properties. The next ones get as much as those took, or a little more, and the rest just what was used.
+const WIDE_PROPERTIES = 64;
+const WIDE_OBJECTS = 4;
 const TRIAL_PROPERTIES = 16;
 const TRIAL_OBJECTS = 200;
 
@@ -86,14 +91,16 @@ function rootShape(prototype: value, kind: i32, base: i32, size: i32, traits: i3
 
 /** The root for ordinary objects that a constructor or `Object.create` makes. */
 function trialShape(prototype: value): value {
-  return rootShape(prototype, KIND_OBJECT, OBJECT_SLOTS, OBJECT_SLOTS + 8 * TRIAL_PROPERTIES, TRAIT_TRIAL);
+  return rootShape(prototype, KIND_OBJECT, OBJECT_SLOTS, OBJECT_SLOTS + 8 * WIDE_PROPERTIES, TRAIT_TRIAL);
 }
 
 /** @cold */
 function countTrial(root: value): void {
   const left = loadI32(root, ROOT_TRIALS) - 1;
   storeI32(root, ROOT_TRIALS, left);
-  if (left === 0) storeI32(root, ROOT_SIZE, loadI32(root, ROOT_WIDEST));
+  const widest = loadI32(root, ROOT_WIDEST);
+  if (left === TRIAL_OBJECTS - WIDE_OBJECTS) storeI32(root, ROOT_SIZE, maxI32(widest, OBJECT_SLOTS + 8 * TRIAL_PROPERTIES));
+  if (left === 0) storeI32(root, ROOT_SIZE, widest);
 }
 
 function childShape(parent: value, key: value, flags: i32): value {
