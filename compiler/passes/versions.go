@@ -58,9 +58,10 @@ func (r *Run) makeVersions(f *ir.Func) {
 	mixed := map[*ir.Loop]bool{} // the general version comes back in the middle of it
 	guarded := map[*ir.Loop]*ir.Instr{}
 	for _, b := range f.Blocks {
-		if b.Pad() != nil || slices.ContainsFunc(b.Instrs, suspends) {
-			v.shared[b] = true
-			mixed[loops.Innermost(b)] = true
+		l, resumes := loops.Innermost(b), slices.ContainsFunc(b.Instrs, suspends) || isContinuation(b)
+		v.shared[b] = v.shared[b] || b.Pad() != nil || resumes
+		if resumes {
+			mixed[l] = true
 		}
 		if b.Last().Has(ir.Guard) {
 			guarded[loops.Innermost(b)] = b.Last()
@@ -76,6 +77,11 @@ func (r *Run) makeVersions(f *ir.Func) {
 		}
 	}
 	v.copyBlocks()
+	for _, b := range v.order {
+		if b.Pad() != nil && slices.Contains(own, loops.Innermost(b)) {
+			v.goOnInGeneral(b)
+		}
+	}
 	f.ComputePreds()
 	for _, l := range own {
 		v.addGate(l)
@@ -89,6 +95,23 @@ func (r *Run) makeVersions(f *ir.Func) {
 }
 
 func suspends(instr *ir.Instr) bool { return instr.Op.Is(ir.Suspension) || instr.Op == ir.OpCoroStart }
+
+func isContinuation(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.Last().Op.Is(ir.Suspension) })
+}
+
+// goOnInGeneral has a handler finish its iteration in the general version, as a guard that fails does.
+// Both versions throw to it, so if it went on in the fast one, that loop could assume nothing.
+func (v *versioner) goOnInGeneral(handler *ir.Block) {
+	last := handler.Last()
+	if last.Has(ir.Guard) {
+		becomeJump(last, last.Targets[1])
+		return
+	}
+	for n, target := range last.Targets {
+		last.Targets[n] = v.general[target]
+	}
+}
 
 // isolateSuspensions gives each suspension a block of its own, which both versions will share. Otherwise
 // a coroutine would have twice as many places to resume at.
@@ -148,7 +171,7 @@ func (v *versioner) addGate(l *ir.Loop) {
 	gate := v.f.NewBlock(fast.Name + ".gate")
 	for _, pred := range slices.Concat(fast.Preds, general.Preds) {
 		next := gate
-		if slices.Contains(l.Latches, pred) {
+		if slices.Contains(l.Latches, pred) && !v.shared[pred] {
 			next = v.f.NewBlock(fast.Name + ".again")
 			emptyGuard(next, fast, gate)
 			v.f.Blocks = append(v.f.Blocks, next)
