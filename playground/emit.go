@@ -81,7 +81,7 @@ type EmitResponse struct {
 func Emit(job *Job, request EmitRequest) (EmitResponse, error) {
 	program := request.reaching(request.After)
 	if request.Remarks && request.After == "" {
-		program = request.reaching(lastOptimisation)
+		program = request.reaching(anOptimisation)
 	}
 	result, outcome := job.Compile(program)
 	module, err := moduleAfter(result, request.After, &outcome)

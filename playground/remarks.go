@@ -8,8 +8,8 @@ import (
 	"unwind/compiler"
 )
 
-// lastOptimisation is the last of the passes that make remarks.
-const lastOptimisation = "exits"
+// anOptimisation stands for all the passes that make remarks, which run from one level.
+const anOptimisation = "exits"
 
 // Remark is what an optimisation did at a place in the source, or why it could not.
 type Remark struct {
