@@ -40,6 +40,9 @@ func build(folder string) error {
 	if err != nil {
 		return err
 	}
+	if err := clearTranslations(module); err != nil {
+		return err
+	}
 	// Compiling the runtime would take a browser many seconds, so it gets the bytecode.
 	runtime, err := backend.VMRuntime(context.Background())
 	if err != nil {
