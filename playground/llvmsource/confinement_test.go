@@ -1,3 +1,5 @@
+//go:build !js
+
 package llvmsource_test
 
 import (

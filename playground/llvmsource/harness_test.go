@@ -1,3 +1,6 @@
+// These tests run LLVM's tools, which a browser does not have.
+//go:build !js
+
 package llvmsource_test
 
 import (

@@ -99,7 +99,8 @@ function countTrial(root: value): void {
   const left = loadI32(root, ROOT_TRIALS) - 1;
   storeI32(root, ROOT_TRIALS, left);
   const widest = loadI32(root, ROOT_WIDEST);
-  if (left === TRIAL_OBJECTS - WIDE_OBJECTS) storeI32(root, ROOT_SIZE, maxI32(widest, OBJECT_SLOTS + 8 * TRIAL_PROPERTIES));
+  if (left === TRIAL_OBJECTS - WIDE_OBJECTS)
+    storeI32(root, ROOT_SIZE, maxI32(widest, OBJECT_SLOTS + 8 * TRIAL_PROPERTIES));
   if (left === 0) storeI32(root, ROOT_SIZE, widest);
 }
 
