@@ -142,7 +142,21 @@ func TestHotProgramsWithPassesSkipped(t *testing.T) {
 	})
 }
 
-// The other tests give only some of the programs -O2.
+// The other tests give only some of the programs -O2, as LLVM is slow there. The VM is not.
+func TestEveryProgramOptimisedOnTheVM(t *testing.T) {
+	for _, p := range programs(t) {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			for n, finally := range lowerings {
+				m := compile(t, p.source, compiler.Options{Opt: 2, Finally: finally, EH: strategies[(p.pick()+n)%3]}).Module()
+				if !p.isHeavy() {
+					expect(t, m, engine.Config{Target: engine.VM}, p.want)
+				}
+			}
+		})
+	}
+}
+
 func TestProgramsWrittenForTheOptimiser(t *testing.T) {
 	for _, p := range programs(t) {
 		if !strings.HasPrefix(p.name, "optimised-") {

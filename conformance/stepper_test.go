@@ -193,6 +193,9 @@ func TestTheStepperAgreesWithItselfAtEveryStage(t *testing.T) {
 					if !countsCalls && first[at][0].Event == "suspend" {
 						continue // its identity passes to where it resumes, which only the count of calls tells apart
 					}
+					if !countsCalls && steps[0].Event == "return" && first[at][0].Event != "return" {
+						continue // likewise a coroutine's start, which becomes the return of its ramp
+					}
 					for n, step := range steps {
 						if problem := contradiction(first[at][n], step); problem != "" {
 							t.Fatalf("after %s, in @%s on line %d: %s", stage, step.Func, step.Line, problem)

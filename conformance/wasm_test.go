@@ -34,7 +34,7 @@ func TestIteratorsCloseInOrderOnWasm(t *testing.T) {
 		if !strings.HasPrefix(p.name, "for-of-closes") {
 			continue
 		}
-		for _, options := range []compiler.Options{{EH: ir.EHTable}, {EH: ir.EHSjLj}, {EH: ir.EHTable, Opt: 2}, {WasmEH: ir.WasmEHDirect}} {
+		for _, options := range []compiler.Options{{EH: ir.EHTable}, {EH: ir.EHSjLj}, {EH: ir.EHTable, Opt: 2}, {EH: ir.EHSjLj, Opt: 2}, {WasmEH: ir.WasmEHDirect}} {
 			config := engine.Config{Target: engine.Wasm, GCStress: options.EH == ir.EHSjLj}
 			expect(t, compile(t, p.source, options).Module(), config, p.want)
 		}

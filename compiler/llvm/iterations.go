@@ -20,10 +20,37 @@ import (
 // closeAbandoned is the runtime's function that closes the iterations on the list, down to a given one.
 const closeAbandoned = "closeAbandonedIterations"
 
-// onlyCloses returns the iterations that a handler closes, innermost first, if that is all that
-// happens before the exception leaves the function. Otherwise it returns nil.
-func onlyCloses(handler *ir.Block) (iterations []*ir.Instr) {
-	var chain []*ir.Block
+// onlyCloses returns the iterations that the handler of a block's last call closes, innermost first, if
+// that is all that happens before the exception leaves the function. Otherwise it returns nil.
+func onlyCloses(caller *ir.Block) (iterations []*ir.Instr) {
+	chain := rethrowingChain(caller.Last().Handler())
+	// At -O2 both versions of a loop share a handler, so a phi says which iteration it closes.
+	arriving := map[*ir.Instr]*ir.Instr{}
+	from := caller
+	for _, handler := range chain {
+		for _, instr := range handler.Instrs[:len(handler.Instrs)-1] {
+			switch {
+			case instr.Op == ir.OpPhi:
+				arriving[instr] = instr.Incoming(from)
+			case instr.Op == ir.OpPhiC:
+				arriving[instr] = lastUpsilon(from, instr.Slot)
+			case instr.Op == ir.OpIterAbort:
+				iteration := ir.Resolve(arriving, instr.Args[0])
+				if slices.Contains(chain, iteration.Block) || iteration.IsConstant() {
+					return nil
+				}
+				iterations = append(iterations, iteration)
+			case !instr.Op.Is(ir.Pad) && !slices.Contains(withoutEffect, instr.Op):
+				return nil
+			}
+		}
+		from = handler
+	}
+	return iterations
+}
+
+// rethrowingChain returns a handler and those after it, if each passes its exception on to the next.
+func rethrowingChain(handler *ir.Block) (chain []*ir.Block) {
 	for ; handler != nil; handler = handler.Last().Handler() {
 		last := handler.Last()
 		passesOn := last.Op.Is(ir.Terminator) && last.Has(ir.Rethrow) && last.Args[0] == handler.Pad()
@@ -31,20 +58,26 @@ func onlyCloses(handler *ir.Block) (iterations []*ir.Instr) {
 			return nil
 		}
 		chain = append(chain, handler)
-		for _, instr := range handler.Instrs[:len(handler.Instrs)-1] {
-			switch {
-			case instr.Op == ir.OpIterAbort && !slices.Contains(chain, instr.Args[0].Block):
-				iterations = append(iterations, instr.Args[0])
-			case !instr.Op.Is(ir.Pad) && !slices.Contains(withoutEffect, instr.Op):
-				return nil
+	}
+	return chain
+}
+
+// lastUpsilon returns what a slot holds at the end of a block, or nil if that depends on the way there.
+func lastUpsilon(b *ir.Block, slot *ir.Slot) *ir.Instr {
+	for ; ; b = b.Preds[0] {
+		for _, instr := range slices.Backward(b.Instrs) {
+			if instr.Op == ir.OpUpsilon && instr.Slot == slot {
+				return instr.Args[0]
 			}
 		}
+		if len(b.Preds) != 1 {
+			return nil
+		}
 	}
-	return iterations
 }
 
 // withoutEffect are the instructions whose work is lost anyway once the function has been left.
-var withoutEffect = []ir.Op{ir.OpPhi, ir.OpPhiC, ir.OpUpsilon, ir.OpArm, ir.OpDisarm, ir.OpRootSet, ir.OpRootClear}
+var withoutEffect = []ir.Op{ir.OpUpsilon, ir.OpArm, ir.OpDisarm, ir.OpRootSet, ir.OpRootClear}
 
 func (e *emitter) openIterations() value.Value { return e.fixed(abi.OpenIterations, types.I64) }
 

@@ -58,7 +58,7 @@ func TableEntries(m *ir.Module) int {
 
 // callWrapped calls a function or a code pointer through its wrapper, and tests the flag.
 func (fe *funcEmitter) callWrapped(callee value.Value, args []value.Value, handler *ir.Block) value.Value {
-	if iterations := onlyCloses(handler); iterations != nil && !fe.source.Runtime {
+	if iterations := onlyCloses(fe.current); iterations != nil && !fe.source.Runtime {
 		return fe.callListingIterations(callee, args, iterations)
 	}
 	name := "try.code"

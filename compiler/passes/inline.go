@@ -194,10 +194,12 @@ func (in *inliner) turnThrowsIntoJumps(f *ir.Func, throws []*ir.Instr) {
 			}
 		}
 	}
+	// What follows a callee that always throws is gone, and that may be another copy.
+	throws = slices.DeleteFunc(throws, func(throw *ir.Instr) bool { return !slices.Contains(f.Blocks, throw.Block) })
 	joins := map[*ir.Block]*ir.Block{}
 	for _, throw := range throws {
 		handler := throw.Handler()
-		if handler == nil || !slices.Contains(handler.Preds, throw.Block) || joins[handler] == nil && rethrown[handler.Pad()] {
+		if handler == nil || joins[handler] == nil && rethrown[handler.Pad()] {
 			continue
 		}
 		if joins[handler] == nil {
