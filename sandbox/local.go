@@ -74,7 +74,7 @@ func (h *localHost) Run(module *ir.Module, how Execution) (playground.Exit, erro
 	if err := available(how.Target, h.order.Unconfined); err != nil {
 		return playground.Exit{}, h.outside(err)
 	}
-	if err := h.prepare(engine.Warm, how.Target, module); err != nil {
+	if err := h.prepare(engine.Prepare, how.Target, module); err != nil {
 		return playground.Exit{}, err
 	}
 	how.Opt = module.Options.Opt

@@ -85,8 +85,8 @@ type installation map[string]tool
 
 // newest prefers the installation with the most usable tools, so that a stray new llc does not
 // hide a whole older LLVM, and among those the latest.
-func newest(places []place) installation {
-	return slices.MaxFunc(examineAll(places), func(a, b installation) int {
+func newest(all []installation) installation {
+	return slices.MaxFunc(all, func(a, b installation) int {
 		return cmp.Or(a.countUsable()-b.countUsable(), a.major()-b.major())
 	})
 }

@@ -42,7 +42,7 @@ func TestTheNewestWholeLLVMIsChosen(t *testing.T) {
 		{"/opt/homebrew/opt/lld/bin", "", "21.1.0", []string{LLD, WasmLD}, "/opt/homebrew/opt/lld/bin/wasm-ld"},
 	} {
 		install(t, root+step.dir, step.suffix, step.version, step.tools...)
-		if got := strings.TrimPrefix(newest(systemPlaces(root)).usable(WasmLD), root); got != step.want {
+		if got := strings.TrimPrefix(newest(examineAll(systemPlaces(root))).usable(WasmLD), root); got != step.want {
 			t.Errorf("with %s in %s, chose %q, want %q", step.version, step.dir, got, step.want)
 		}
 	}

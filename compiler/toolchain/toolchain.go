@@ -98,8 +98,9 @@ func search(only string) *Toolchain {
 	if only == "" {
 		places = append(systemPlaces("/"), places...)
 	}
-	t.llvm = newest(places)
-	t.findVersions(append(places, morePlaces()...))
+	installed := examineAll(places)
+	t.llvm = newest(installed)
+	t.findVersions(append(installed, examineAll(morePlaces())...))
 	for target, arch := range architectures {
 		gnu, conda := arch+"-linux-gnu", arch+"-conda-linux-gnu"
 		libc := firstOf(conda+"/sysroot/usr/lib64/libc.a", "/usr/lib/"+gnu+"/libc.a", "/usr/"+gnu+"/lib/libc.a")

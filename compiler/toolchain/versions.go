@@ -20,8 +20,8 @@ func morePlaces() (places []place) {
 }
 
 // findVersions keeps one LLVM of each major version that has opt and llc. The default one links for all.
-func (t *Toolchain) findVersions(places []place) {
-	all, byMajor := examineAll(places), map[int]*Toolchain{}
+func (t *Toolchain) findVersions(all []installation) {
+	byMajor := map[int]*Toolchain{}
 	for _, found := range append([]installation{t.llvm}, all...) {
 		if byMajor[found.major()] != nil || found.usable(Opt) == "" {
 			continue

@@ -68,6 +68,15 @@ func Warm(ctx context.Context, target, eh string) error {
 	return err
 }
 
+// Prepare does the part of Warm that can take long. A run on Wasm does the rest while llc is at work.
+func Prepare(ctx context.Context, target, eh string) error {
+	if target != Wasm || Available(target) != nil {
+		return Warm(ctx, target, eh)
+	}
+	_, err := fetchedRuntime(ctx, cmp.Or(eh, ir.EHCheck))
+	return err
+}
+
 // Run is Execute for a caller that wants only the exit status.
 func Run(ctx context.Context, m *ir.Module, c Config) (int, error) {
 	exit, err := Execute(ctx, m, c)

@@ -24,16 +24,27 @@ type wasmHost struct {
 	runtime  wazero.CompiledModule
 	root     string
 	filesDir string // the directory that wazero made in root
+
+	module, entry []byte // the runtime and its file, once they are fetched and until they are loaded
 }
 
 var wasmHosts sync.Map // by strategy
 
 func compiledRuntime(ctx context.Context, eh string) (*wasmHost, error) {
+	host, err := fetchedRuntime(ctx, eh)
+	if err != nil {
+		return nil, err
+	}
+	return host, host.loadRuntime(context.WithoutCancel(ctx))
+}
+
+// fetchedRuntime reads the runtime's machine code from the cache, or makes it.
+func fetchedRuntime(ctx context.Context, eh string) (*wasmHost, error) {
 	found, _ := wasmHosts.LoadOrStore(eh, &wasmHost{})
 	host := found.(*wasmHost)
 	host.Lock()
 	defer host.Unlock()
-	if host.runtime != nil {
+	if host.runtime != nil || host.module != nil {
 		return host, nil
 	}
 	module, err := backend.RuntimeModule(ctx, eh)
@@ -54,7 +65,7 @@ func compiledRuntime(ctx context.Context, eh string) (*wasmHost, error) {
 	if host.wazero, err = newWazero(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache)); err != nil {
 		return nil, err
 	}
-	return host, host.loadRuntime(ctx, module)
+	return host, host.fetchRuntime(ctx, module)
 }
 
 func onlyEntry(dir string) (string, error) {
@@ -68,7 +79,7 @@ func onlyEntry(dir string) (string, error) {
 // fileNameLength is that of the hexadecimal hash by which wazero names a module's file.
 const fileNameLength = 2 * sha256.Size
 
-func (h *wasmHost) loadRuntime(ctx context.Context, module []byte) error {
+func (h *wasmHost) fetchRuntime(ctx context.Context, module []byte) error {
 	hash := sha256.Sum256(module)
 	name := fmt.Sprintf("%x-%s", hash[:12], filepath.Base(h.filesDir))
 	entry, err := backend.Cached(ctx, name, func() (_ []byte, err error) {
@@ -82,16 +93,22 @@ func (h *wasmHost) loadRuntime(ctx context.Context, module []byte) error {
 		code, err := os.ReadFile(path)
 		return append([]byte(filepath.Base(path)), code...), err
 	})
-	if err != nil || h.runtime != nil {
-		return err
+	if err == nil && h.runtime == nil {
+		h.module, h.entry = module, entry
 	}
-	if len(entry) > fileNameLength {
-		path := filepath.Join(h.filesDir, filepath.Base(string(entry[:fileNameLength])))
-		if err := os.WriteFile(path, entry[fileNameLength:], 0o600); err != nil {
-			return err
-		}
+	return err
+}
+
+// loadRuntime gives wazero what has been fetched, unless it has the runtime already.
+func (h *wasmHost) loadRuntime(ctx context.Context) (err error) {
+	h.Lock()
+	defer h.Unlock()
+	if h.runtime != nil {
+		return nil
 	}
-	h.runtime, err = h.wazero.CompileModule(inParallel(ctx), module)
+	if h.runtime, err = h.compileWithFile(inParallel(ctx), h.module, h.entry); err == nil {
+		h.module, h.entry = nil, nil
+	}
 	return err
 }
 
@@ -99,6 +116,16 @@ func (h *wasmHost) loadRuntime(ctx context.Context, module []byte) error {
 func (h *wasmHost) compile(ctx context.Context, module []byte) (wazero.CompiledModule, error) {
 	h.Lock()
 	defer h.Unlock()
+	// Waking more threads would cost a small module more than it saves.
+	const smallModule = 64 << 10
+	if len(module) > smallModule {
+		ctx = inParallel(ctx)
+	}
+	return h.compileWithFile(ctx, module, nil)
+}
+
+// compileWithFile compiles a module while wazero's directory exists, with an entry's file in it if there is one.
+func (h *wasmHost) compileWithFile(ctx context.Context, module, entry []byte) (wazero.CompiledModule, error) {
 	// This fails if someone else has taken the name since it was last removed.
 	if err := os.Mkdir(h.root, 0o700); err != nil {
 		return nil, err
@@ -107,10 +134,11 @@ func (h *wasmHost) compile(ctx context.Context, module []byte) (wazero.CompiledM
 	if err := os.Mkdir(h.filesDir, 0o700); err != nil {
 		return nil, err
 	}
-	// Waking more threads would cost a small module more than it saves.
-	const smallModule = 64 << 10
-	if len(module) > smallModule {
-		ctx = inParallel(ctx)
+	if len(entry) > fileNameLength {
+		path := filepath.Join(h.filesDir, filepath.Base(string(entry[:fileNameLength])))
+		if err := os.WriteFile(path, entry[fileNameLength:], 0o600); err != nil {
+			return nil, err
+		}
 	}
 	return h.wazero.CompileModule(ctx, module)
 }
