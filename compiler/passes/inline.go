@@ -24,6 +24,7 @@ func Inline(r *Run) {
 		return
 	}
 	in := &inliner{Run: r, g: guessValues(r.Module), state: map[*ir.Func]visitState{}, sizes: map[*ir.Func]int{}, room: maxGrowthOfModule}
+	in.keepsFrames = looksAtFrames(r.Module)
 	in.chooseCalls()
 	for _, f := range r.Module.Funcs {
 		in.visit(f)
@@ -53,6 +54,27 @@ type inliner struct {
 	state map[*ir.Func]visitState
 	sizes map[*ir.Func]int
 	room  int
+
+	keepsFrames bool
+}
+
+// looksAtFrames reports whether a script may read the `caller` or the `arguments` of a sloppy function.
+// Those are found on the stack, where an inlined call leaves nothing.
+func looksAtFrames(m *ir.Module) bool {
+	if !slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.Is(ir.Sloppy) }) {
+		return false
+	}
+	namesFrame := func(arg *ir.Instr) bool {
+		return arg.Op == ir.OpString && (arg.Text == "caller" || arg.Text == "arguments")
+	}
+	for _, f := range m.Funcs {
+		for instr := range f.AllInstrs() {
+			if slices.ContainsFunc(instr.Args, namesFrame) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // chooseCalls shares out the room. It leaves a third for the callees' own growth.
@@ -155,6 +177,8 @@ func (in *inliner) obstacle(caller *ir.Func, call *ir.Instr, inLoop bool) string
 		return "it is recursive"
 	case callee.Is(ir.Async | ir.Generator):
 		return "it is a coroutine"
+	case in.keepsFrames:
+		return "the script may ask for a function's caller or arguments"
 	case hasTokens(callee):
 		return "it preserves a value"
 	case in.sizes[callee] > most:
