@@ -366,7 +366,7 @@ replace(Array.prototype, "push", (u) => mark(u))
 replace(Array.prototype, "pop", Array.prototype.at)
 replace(list, Symbol.iterator, function* () { try { yield 1; yield 2; } finally { mark("closed"); } })
 replace(Array.prototype, Symbol.iterator, Array.prototype.keys)
-replace(arrayIterator, "next", () => ({ done: false, value: 5 }))
+replace(arrayIterator, "next", ((calls) => () => ({ done: (++calls & 7) === 0, value: 5 }))(0))
 replace(arrayIterator, "return", function () { mark(this.next().value); return {}; })`),
 	ofTypedArrays: lines(`
 typed = hide(new $class([$k, $k]))
