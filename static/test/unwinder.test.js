@@ -84,11 +84,15 @@ scenario("both tabs fit a phone", async (open) => {
 });
 
 scenario("output that read the virtual clock says so, and offers the real one", async (open) => {
-  const visitor = await open(linkTo("const t = performance.now();\nconsole.log(performance.now() - t === 1 / 128);"));
-  await visitor.sees(".stdout", /true/);
+  // The date tells the clocks apart. The gap between two reads does not: a real one can equal the virtual step.
+  const visitor = await open(linkTo("console.log(Date.now());"));
+  await visitor.sees(".stdout", new RegExp(`^${Date.UTC(2026, 0, 1)}\n$`));
+  await visitor.sees(".clock", /read the virtual clock/);
+  const before = Date.now();
   await visitor.button("Use the real clock").click();
-  await visitor.sees(".stdout", /false/);
   await visitor.sees(".clock", /The clock is real/);
+  const printed = Number(await visitor.text(".stdout"));
+  assert.ok(before <= printed && printed <= Date.now(), `${printed} should be the time of the run`);
 });
 
 scenario("this browser runs a Wasm build of every kind", async (open) => {
