@@ -38,7 +38,9 @@ func Ranges(r *Run) {
 		for _, l := range gatedLoops(f) {
 			n.dropProvedBounds(l)
 		}
+		n.computeIndices(f)
 		r.hoistFromLoops(f)
+		n.addTwins(f)
 		closeGates(f)
 	})
 }

@@ -47,7 +47,7 @@ $int - $int
 $int / 3`),
 	"$key":   {"x", "y"},
 	"$class": strings.Fields("Int32Array Uint32Array Uint8Array Int8Array Int16Array Uint16Array Uint8ClampedArray Float32Array Float64Array"),
-	"$index": {"$c", "$c", "$c", "$c % 3", "$c % 3", "$c + 1", "$c - 1", "$c & 1", "$c >> 1", "$c / 2", "$c * -1", "0", "2", "$v"},
+	"$index": {"$c", "$c", "$c", "$c % 3", "$c % 3", "$c + 1", "$c - 1", "$c & 1", "$c >> 1", "$c / 2", "$c * -1", "0", "2", "$v", "$whole", "$whole"},
 	"$test":  {"$c === 1", "$c === 2", "$c > 1", "$c % 2 === 0", "$n < $n", "$n >= $k", "$n === $n", "$n != $k", "!($n <= $n)"},
 	"$new": lines(`
 new Point($k, $k)
