@@ -97,15 +97,20 @@ func TestTheUnwinderSearchesAndThenCleansUp(t *testing.T) {
 	}
 }
 
-// frameDump runs the llvm-dwarfdump that lies beside llc.
-func frameDump(t *testing.T, executable string) string {
+// besideLLC returns the path of another of LLVM's tools.
+func besideLLC(t *testing.T, name string) string {
 	t.Helper()
 	tools := toolchain.Find().Report()
 	llc, err := filepath.EvalSymlinks(tools[slices.IndexFunc(tools, func(tool toolchain.Item) bool { return strings.HasPrefix(tool.Name, toolchain.LLC) })].Path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return finish(t, exec.Command(filepath.Join(filepath.Dir(llc), "llvm-dwarfdump"), "--eh-frame", executable)).stdout
+	return filepath.Join(filepath.Dir(llc), name)
+}
+
+func frameDump(t *testing.T, executable string) string {
+	t.Helper()
+	return finish(t, exec.Command(besideLLC(t, "llvm-dwarfdump"), "--eh-frame", executable)).stdout
 }
 
 // ruleText spells a rule with its registers in order of name, as rowOfDump does.

@@ -86,13 +86,6 @@ func (e *emitter) areaOf(a area) ll.Metadata {
 	return ll.Metadata{e.notes.areas[a]}
 }
 
-// rarely marks the nth target of a branch as unlikely.
-func (e *emitter) rarely(branch *ll.TermCondBr, n int) {
-	if e.Optimized {
-		branch.Metadata = append(branch.Metadata, e.notes.unlikely[n])
-	}
-}
-
 // subprogram returns the scope of a function's source positions, or nil if none are wanted.
 func (e *emitter) subprogram(f *ir.Func) *metadata.DISubprogram {
 	if !e.Lines {

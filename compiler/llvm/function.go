@@ -21,9 +21,10 @@ import (
 // funcEmitter makes the body of one function.
 type funcEmitter struct {
 	*emitter
-	f  *ir.Func
-	fn *ll.Func
-	b  *ll.Block // where code goes
+	f    *ir.Func
+	fn   *ll.Func
+	path *fastPath // nil unless it is the fast path that is being made
+	b    *ll.Block // where code goes
 
 	current   *ir.Block
 	blocks    []*ll.Block   // the first of each IR block
@@ -54,7 +55,7 @@ type funcEmitter struct {
 func (e *emitter) emitBody(f *ir.Func, fn *ll.Func, path *fastPath) []string {
 	e.used = map[string]bool{}
 	fe := &funcEmitter{
-		emitter: e, f: f, fn: fn, scope: e.subprogram(f), names: map[string]int{}, inlinable: e.source.Runtime && worthInlining(f),
+		emitter: e, f: f, fn: fn, path: path, scope: e.subprogram(f), names: map[string]int{}, inlinable: e.source.Runtime && worthInlining(f),
 		blocks: make([]*ll.Block, f.NumBlocks), parts: make([][]*ll.Block, f.NumBlocks),
 		values: make([]value.Value, f.NumInstrs),
 	}
@@ -71,13 +72,13 @@ func (e *emitter) emitBody(f *ir.Func, fn *ll.Func, path *fastPath) []string {
 		}
 	}
 	for _, b := range order {
-		fe.block(b, path)
+		fe.block(b)
 	}
 	fe.fn.Blocks = slices.Concat(fe.parts...)
 	return slices.Sorted(maps.Keys(e.used))
 }
 
-func (fe *funcEmitter) block(b *ir.Block, path *fastPath) {
+func (fe *funcEmitter) block(b *ir.Block) {
 	fe.current = b
 	fe.moveTo(fe.blocks[b.Num])
 	if b == fe.f.Entry() {
@@ -87,7 +88,7 @@ func (fe *funcEmitter) block(b *ir.Block, path *fastPath) {
 		fe.roots.unsaved = fe.roots.atStart[b.Num]
 	}
 	for _, instr := range b.Instrs {
-		if path == nil {
+		if fe.path == nil {
 			fe.instruction(instr)
 		} else if !fe.fastInstruction(instr) {
 			return

@@ -97,11 +97,8 @@ func (fe *funcEmitter) control(instr *ir.Instr) bool {
 		fe.b.NewBr(fe.edge(instr.Targets[0]))
 	case ir.OpBranch:
 		branch := fe.b.NewCondBr(fe.value(instr.Args[0]), fe.edge(instr.Targets[0]), fe.edge(instr.Targets[1]))
-		if instr.Args[0].Op == ir.OpExnPending {
-			fe.rarely(branch, 0)
-		}
-		if instr.Has(ir.Guard) {
-			fe.rarely(branch, 1)
+		if n, known := fe.rareTarget(instr); known {
+			fe.rarely(branch, n)
 		}
 	case ir.OpSwitch:
 		var cases []*ll.Case

@@ -22,7 +22,8 @@ function opElementStore(object: value, index: i32, v: value): void {
 
 /** @inline */
 function opCanGrow(v: value): boolean {
-  return isFastArray(v) && !inheritsElements();
+  if (!likely(isObject(v)) || !likely(shapeOf(v) === address(arrayShape))) return false;
+  return likely(isFastArray(v)) && !inheritsElements();
 }
 
 /** @inline */
@@ -68,9 +69,9 @@ function opStringLength(s: value): i32 {
 
 /** @inline */
 function opStringUnit(s: value, index: i32): i32 {
-  if (!unsignedLess(index, stringLength(s))) return -1;
+  if (!likely(unsignedLess(index, stringLength(s)))) return -1;
   if (loadU8(s, CELL_KIND) === CELL_FLAT) return unitAt(s, index);
-  return loadI32(s, ROPE_RIGHT) === 0 ? unitAt(cellAt(s, ROPE_LEFT), index) : -1;
+  return likely(loadI32(s, ROPE_RIGHT) === 0) ? unitAt(cellAt(s, ROPE_LEFT), index) : -1;
 }
 
 /** @inline */
@@ -82,7 +83,8 @@ const FINISHED_INDEX = -1;
 
 /** @inline */
 function opIteratesPlainly(v: value): boolean {
-  if (!isArray(v) || !sameBits(opPeek(1, v, symIterator, ITERATOR_CACHE), arrayValues)) return false;
+  if (!likely(hasExpectedKind(v, KIND_ARRAY))) return false;
+  if (!likely(sameBits(opPeek(1, v, symIterator, ITERATOR_CACHE), arrayValues))) return false;
   return sameBits(opPeek(1, arrayIteratorPrototype, "next", NEXT_CACHE), arrayIteratorNext);
 }
 
@@ -97,7 +99,7 @@ function opIterNextAt(iteration: value, index: i32): value {
 
 /** @inline */
 function opClosesSilently(iteration: value, index: i32): boolean {
-  if (!isObject(iteration)) return false;
+  if (!likely(isObject(iteration))) return false;
   return index === FINISHED_INDEX || isUndefined(opPeek(1, arrayIteratorPrototype, "return", RETURN_CACHE));
 }
 

@@ -2,7 +2,7 @@
 
 /** @inline */
 function opHasShape(v: value, first: i32, count: i32): boolean {
-  return isObject(v) && unsignedLess(loadI32(shapeOf(v), SHAPE_NODE) - first, count);
+  return likely(isObject(v)) && unsignedLess(loadI32(shapeOf(v), SHAPE_NODE) - first, count);
 }
 
 /** @inline */
@@ -38,7 +38,7 @@ function opShapeLiteral(room: i32, keys: ptr, site: ptr): value {
 /** @inline */
 function opShapeInstance(newTarget: value, keys: ptr, site: ptr): value {
   const root = loadI32(newTarget, FUNCTION_INSTANCE_SHAPE);
-  if (root === 0) return hole;
+  if (!likely(root !== 0)) return hole;
   if (root === loadI32(site, SITE_SHAPE)) return shapeLedTo(site);
   if (root === loadI32(site + SITE_OLDER, SITE_SHAPE)) return shapeLedTo(site + SITE_OLDER);
   return findInstanceWith(makeValue(TAG_CELL, root), keys, site);
@@ -89,7 +89,7 @@ function allowsAdding(prototype: value, key: value): boolean {
 
 /** @inline */
 function opPeek(entries: i32, v: value, key: value, site: ptr): value {
-  if (!isObject(v)) return hole;
+  if (!likely(isObject(v))) return hole;
   return peekAt(entries, address(v), shapeOf(v), key, site);
 }
 
@@ -106,10 +106,21 @@ function peekAt(entries: i32, object: ptr, shape: ptr, key: value, site: ptr): v
   return peekShared(entries, object, shape, key, site);
 }
 
-/** @cold */
+/** A site with many shapes comes here all the time. Each call is the last thing done, so no register is saved. @cold */
 function peekShared(entries: i32, object: ptr, shape: ptr, key: value, site: ptr): value {
-  if (!shareEntry(object, shape, key)) return hole;
   const entry = sharedEntry(shape, address(key));
+  if (isEntryFor(entry, shape, key)) return readShared(entries, object, shape, entry, site);
+  return peekAfresh(entries, object, shape, key, site);
+}
+
+/** @cold */
+function peekAfresh(entries: i32, object: ptr, shape: ptr, key: value, site: ptr): value {
+  if (!lookUpQuietly(object, shape, key)) return hole;
+  return readShared(entries, object, shape, sharedEntry(shape, address(key)), site);
+}
+
+/** @cold */
+function readShared(entries: i32, object: ptr, shape: ptr, entry: ptr, site: ptr): value {
   const place = loadI32(entry, SITE_EXTRA);
   if (place === PLACE_GETTER) return hole;
   if (place === PLACE_OVERFLOW) return loadValue(loadI32(object, OBJECT_OVERFLOW), loadI32(entry, SITE_OFFSET));
@@ -121,7 +132,7 @@ function peekShared(entries: i32, object: ptr, shape: ptr, key: value, site: ptr
 
 /** The getter that an object inherits, or a hole. @inline */
 function opPeekGetter(v: value, key: value, site: ptr): value {
-  if (!isObject(v)) return hole;
+  if (!likely(isObject(v))) return hole;
   if (shapeOf(v) !== loadI32(site, SITE_SHAPE) && !findGetter(v, key, site)) return hole;
   const getter = vectorAt(loadValue(loadI32(site, SITE_OFFSET), 0), 0);
   return isUndefined(getter) ? hole : getter;
@@ -130,16 +141,15 @@ function opPeekGetter(v: value, key: value, site: ptr): value {
 /** @cold */
 function findGetter(object: value, key: value, site: ptr): boolean {
   const entry = sharedEntry(shapeOf(object), address(key));
-  if (!shareEntry(address(object), shapeOf(object), key) || loadI32(entry, SITE_EXTRA) !== PLACE_GETTER) return false;
+  if (!isEntryFor(entry, shapeOf(object), key) && !lookUpQuietly(address(object), shapeOf(object), key)) return false;
+  if (loadI32(entry, SITE_EXTRA) !== PLACE_GETTER) return false;
   fillSite(site, shapeOf(object), loadI32(entry, SITE_OFFSET), PLACE_GETTER);
   return true;
 }
 
-/** Sees to it that the shared cache has an entry for a shape and a key, and reports whether it could. @inline */
-function shareEntry(object: ptr, shape: ptr, key: value): boolean {
-  const entry = sharedEntry(shape, address(key));
-  const isThere = loadI32(entry, SITE_SHAPE) === shape && loadI32(entry, SHARED_KEY) === address(key);
-  return isThere || lookUpQuietly(object, shape, key);
+/** @inline */
+function isEntryFor(entry: ptr, shape: ptr, key: value): boolean {
+  return loadI32(entry, SITE_SHAPE) === shape && loadI32(entry, SHARED_KEY) === address(key);
 }
 
 /** Whether all of an object's named properties are in its shape, with no more to be made or to be refused. */

@@ -1,5 +1,19 @@
 // What a guard can ask about a value.
 
+/**
+ * Tells LLVM which way a branch on a condition goes. It takes any other branch to go both ways alike, so
+ * a few tests in a row would have it believe that the fast version is hardly ever reached.
+ * @inline
+ */
+function likely(condition: boolean): boolean {
+  return condition;
+}
+
+/** @inline */
+function hasExpectedKind(v: value, kind: i32): boolean {
+  return likely(isObject(v)) && loadU8(v, CELL_KIND) === kind;
+}
+
 /** @inline */
 function opIsNumber(v: value): boolean {
   return isNumber(v);
@@ -12,7 +26,7 @@ function opIsObject(v: value): boolean {
 
 /** @inline */
 function opIsArray(v: value): boolean {
-  return isArray(v);
+  return hasExpectedKind(v, KIND_ARRAY);
 }
 
 /** @inline */
@@ -22,12 +36,12 @@ function opIsString(v: value): boolean {
 
 /** @inline */
 function opIsClosure(info: ptr, v: value): boolean {
-  return isCallable(v) && loadI32(v, FUNCTION_INFO) === info;
+  return likely(hasExpectedKind(v, KIND_FUNCTION)) && loadI32(v, FUNCTION_INFO) === info;
 }
 
 /** Such a function has its number as its CELL_STATE. @inline */
 function opIsIntrinsic(number: i32, v: value): boolean {
-  return isCallable(v) && loadU8(v, CELL_STATE) === number;
+  return likely(hasExpectedKind(v, KIND_FUNCTION)) && loadU8(v, CELL_STATE) === number;
 }
 
 storeU8(arrayPrototype.push, CELL_STATE, INTRINSIC_PUSH);

@@ -3,8 +3,8 @@
 
 /** @inline */
 function opTypedCount(type: i32, v: value): i32 {
-  const fits = hasKind(v, KIND_TYPED_ARRAY) && typeOfView(v) === type && bufferLength(bufferOf(v)) !== 0;
-  return fits ? loadI32(v, VIEW_QUICK) : 0;
+  if (!likely(hasExpectedKind(v, KIND_TYPED_ARRAY)) || !likely(typeOfView(v) === type)) return 0;
+  return likely(bufferLength(bufferOf(v)) !== 0) ? loadI32(v, VIEW_QUICK) : 0;
 }
 
 /** @inline */
