@@ -75,6 +75,11 @@ function typedLength(view: value): i32 {
   return maxI32(0, viewLength(view));
 }
 
+/** Detaching its buffer does not change this. @upcall */
+function wasMadeEmpty(view: value): boolean {
+  return loadI32(view, VIEW_LENGTH) === 0;
+}
+
 /** @cold */
 function throwOutOfBounds(method: value): never {
   throwTypeError(`Cannot perform ${method} on a detached or out-of-bounds ArrayBuffer`);

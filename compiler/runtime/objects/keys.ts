@@ -121,12 +121,31 @@ function restrict(object: value, level: i32): void {
 }
 
 function restrictExotic(object: value, level: i32): void {
-  preventExtensions(object, true);
-  if (kindOf(object) === KIND_TYPED_ARRAY && level !== LEVEL_FIXED && typedLength(object) > 0) {
-    throwTypeError(`Cannot ${level === LEVEL_FROZEN ? "freeze" : "seal"} array buffer views with elements`);
+  if (kindOf(object) === KIND_TYPED_ARRAY && level !== LEVEL_FIXED) {
+    restrictTypedArray(object, level);
+    return;
   }
-  if (level === LEVEL_FIXED) return;
-  const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+  preventExtensions(object, true);
+  if (level !== LEVEL_FIXED) restrictProperties(object, level);
+}
+
+/** As in V8, the named properties are done before the elements are refused, and a second seal succeeds. */
+function restrictTypedArray(array: value, level: i32): void {
+  if (isRestricted(array, level)) return;
+  const refusal = level === LEVEL_FROZEN ? "Cannot freeze" : "Cannot seal";
+  if (!preventExtensions(array, false)) throwTypeError(refusal);
+  restrictProperties(array, level);
+  if (typedLength(array) > 0) throwTypeError(`${refusal} array buffer views with elements`);
+}
+
+/** The keys that sealing and freezing are about. V8 leaves out a typed array's elements. */
+function restrictableKeys(object: value): value {
+  const which = KEYS_STRINGS | KEYS_SYMBOLS;
+  return kindOf(object) === KIND_TYPED_ARRAY ? ordinaryKeys(object, which) : ownKeys(object, which);
+}
+
+function restrictProperties(object: value, level: i32): void {
+  const keys = restrictableKeys(object);
   for (let i: i32 = 0; i < denseLength(keys); i++) {
     let dropped = level;
     if (level === LEVEL_FROZEN) {
@@ -140,7 +159,8 @@ function restrictExotic(object: value, level: i32): void {
 
 function isRestricted(object: value, level: i32): boolean {
   if (isExtensible(object)) return false;
-  const keys = ownKeys(object, KEYS_STRINGS | KEYS_SYMBOLS);
+  if (level === LEVEL_FROZEN && kindOf(object) === KIND_TYPED_ARRAY && !wasMadeEmpty(object)) return false;
+  const keys = restrictableKeys(object);
   for (let i: i32 = 0; i < denseLength(keys); i++) {
     if (hasOwnFlag(object, elementAt(keys, i), level)) return false;
   }
