@@ -158,6 +158,18 @@ func (m *Module) Func(name string) *Func {
 // AllLayouts returns the globals and then the other layouts.
 func (m *Module) AllLayouts() []*Layout { return append([]*Layout{m.Globals}, m.Layouts...) }
 
+// UsesTasks reports whether any function has a `pause` or a `sleep`.
+func (m *Module) UsesTasks() bool {
+	for _, f := range m.Funcs {
+		for instr := range f.AllInstrs() {
+			if instr.Op == OpPause || instr.Op == OpSleep {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Layout names the fields of the globals, an environment or a coroutine frame.
 type Layout struct {
 	Name   string

@@ -90,6 +90,16 @@ func (loops *Loops) Depth(b *Block) int {
 	return 0
 }
 
+// FirstGuard returns the first guard in the listing of a flat function, or nil.
+func (f *Func) FirstGuard() *Instr {
+	for _, b := range f.Blocks {
+		if b.Last().Has(Guard) {
+			return b.Last()
+		}
+	}
+	return nil
+}
+
 // UsualBlocks says, by number, which blocks of a numbered flat function can run while no guard fails.
 func (f *Func) UsualBlocks() []bool {
 	usual := make([]bool, f.NumBlocks)

@@ -25,7 +25,7 @@ func isSpared(f *ir.Func) bool {
 		return false
 	case f.NumInstrs >= hugeIfGuarded:
 		return true
-	case hasGuard(f):
+	case f.FirstGuard() != nil:
 		return false
 	}
 	return f.NumInstrs >= hugeIfPlain || isTopLevel(f) && !hasLoop(f)
@@ -45,7 +45,7 @@ func (e *emitter) chooseSpared() {
 	rank := map[*ir.Func]int{}
 	for _, f := range e.source.Funcs {
 		switch {
-		case hasGuard(f):
+		case f.FirstGuard() != nil:
 		case hasLoop(f):
 			rank[f] = 1
 		default:
@@ -55,15 +55,11 @@ func (e *emitter) chooseSpared() {
 	room := maxOptimised
 	byPromise := func(a, b *ir.Func) int { return cmp.Or(rank[a]-rank[b], a.NumInstrs-b.NumInstrs) }
 	for _, f := range slices.SortedStableFunc(slices.Values(e.source.Funcs), byPromise) {
-		e.spared[f] = isSpared(f) || f.NumInstrs > room && !hasGuard(f)
+		e.spared[f] = isSpared(f) || f.NumInstrs > room && f.FirstGuard() == nil
 		if !e.spared[f] {
 			room -= f.NumInstrs
 		}
 	}
-}
-
-func hasGuard(f *ir.Func) bool {
-	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Last().Has(ir.Guard) })
 }
 
 func isTopLevel(f *ir.Func) bool { return f.Name == ir.MainName || f.Name == ir.MainName+".resume" }

@@ -19,7 +19,7 @@ import (
 // Object-Oriented Languages With Polymorphic Inline Caches".
 func Calls(r *Run) {
 	g := guessValues(r.Module)
-	c := &caller{Run: r, g: g, parts: map[*ir.Func]*directPart{}, hasTasks: usesTasks(r.Module)}
+	c := &caller{Run: r, g: g, parts: map[*ir.Func]*directPart{}, hasTasks: r.Module.UsesTasks()}
 	// What each function reads of its call is noted first, as the rewriting takes its blocks apart.
 	for _, f := range r.Module.Funcs {
 		c.parts[f] = planDirectPart(f)
@@ -37,17 +37,6 @@ type caller struct {
 	g        *guesses
 	parts    map[*ir.Func]*directPart
 	hasTasks bool // `suspends` follows closures to find the tasks, and so must see the calls as they are
-}
-
-func usesTasks(m *ir.Module) bool {
-	for _, f := range m.Funcs {
-		for instr := range f.AllInstrs() {
-			if isPause(instr) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // maxCallees is how many functions one call tests for.

@@ -17,7 +17,7 @@ import (
 // Guards with one way out may also be asked in any order, which exits_implied.go makes use of.
 func Exits(r *Run) {
 	r.each(func(f *ir.Func) {
-		if firstGuard(f) == nil {
+		if f.FirstGuard() == nil {
 			return
 		}
 		r.shareExits(f)

@@ -20,7 +20,7 @@ import (
 // Then a guard whose answer is the same in every iteration moves to the gate of its loop.
 func Guards(r *Run) {
 	r.each(func(f *ir.Func) {
-		if firstGuard(f) == nil {
+		if f.FirstGuard() == nil {
 			return
 		}
 		r.numberValues(f)

@@ -20,7 +20,7 @@ import (
 // What can still throw in the copy gets the call's handler. Each of its positions remembers the call,
 // so a stack trace lists the function as if it had been called.
 func Inline(r *Run) {
-	if r.Module.Runtime || usesTasks(r.Module) {
+	if r.Module.Runtime || r.Module.UsesTasks() {
 		return
 	}
 	in := &inliner{Run: r, g: guessValues(r.Module), state: map[*ir.Func]visitState{}, sizes: map[*ir.Func]int{}, room: maxGrowthOfModule}

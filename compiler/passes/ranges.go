@@ -28,7 +28,7 @@ func Ranges(r *Run) {
 		}
 		f.Prune()
 		changed := n.narrowArithmetic(f)
-		if firstGuard(f) == nil {
+		if f.FirstGuard() == nil {
 			if changed {
 				tidy(f)
 			}

@@ -23,21 +23,12 @@ import (
 // `guards` and `ranges` add what they want to know once for all iterations.
 func Versions(r *Run) {
 	r.each(func(f *ir.Func) {
-		if guard := firstGuard(f); guard != nil && hasTokens(f) {
+		if guard := f.FirstGuard(); guard != nil && hasTokens(f) {
 			r.missed(guard, "The function keeps one version, as the token of a `preserve` cannot pass from one to the other.")
 		} else if guard != nil {
 			r.makeVersions(f)
 		}
 	})
-}
-
-func firstGuard(f *ir.Func) *ir.Instr {
-	for _, b := range f.Blocks {
-		if b.Last().Has(ir.Guard) {
-			return b.Last()
-		}
-	}
-	return nil
 }
 
 type versioner struct {
@@ -86,7 +77,7 @@ func (r *Run) makeVersions(f *ir.Func) {
 	for _, l := range own {
 		v.addGate(l)
 	}
-	r.did(firstGuard(f), "From its first guard that fails, the function goes on in a general version.")
+	r.did(f.FirstGuard(), "From its first guard that fails, the function goes on in a general version.")
 
 	f.Prune()
 	listUsualFirst(f)

@@ -23,17 +23,6 @@ const (
 	modeArg
 )
 
-func usesTasks(m *ir.Module) bool {
-	for _, f := range m.Funcs {
-		for instr := range f.AllInstrs() {
-			if instr.Op == ir.OpPause || instr.Op == ir.OpSleep {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func maySuspendTask(instr *ir.Instr) bool {
 	switch instr.Op {
 	case ir.OpPause, ir.OpSleep, ir.OpCall, ir.OpCallSpread, ir.OpCallDirect:

@@ -46,7 +46,7 @@ func translate(m *ir.Module, im *image.Image, rt *Runtime, traced, noted bool) (
 		module: m, image: im, index: map[*ir.Func]int32{}, runtime: map[string]int32{}, traced: traced, noted: noted,
 		findsRoots:    !m.Holds(ir.Rooted),
 		testsPending:  !m.Holds(ir.ExceptionsLowered) || strategies[m.Options.EH].unwinds,
-		suspendsTasks: !m.Holds(ir.CoroutinesSplit) && usesTasks(m),
+		suspendsTasks: !m.Holds(ir.CoroutinesSplit) && m.UsesTasks(),
 	}
 	if rt != nil {
 		p.funcs, p.codes, p.runtime = slices.Clone(rt.funcs), slices.Clone(rt.codes), rt.byName
