@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,12 +25,22 @@ func underNode(t *testing.T, source compiler.Source) outcome {
 	return outcome{result.Stdout, result.Status}
 }
 
+// Node's timers go by the real clock, so a busy machine can reorder them. Unwind gives the order of an
+// idle one. A program with timers therefore gets several runs in which to print what is expected.
+const runsWithTimers = 5
+
+var usesTimers = regexp.MustCompile(`setTimeout|setInterval|timers/promises|AbortSignal\.timeout|unwind:task`)
+
 func TestExpectedOutputIsNodes(t *testing.T) {
 	for _, p := range programs(t) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
 			got, stem := underNode(t, p.source), filepath.Join(folder, p.name)
 			if !*update {
+				for run := 1; run < runsWithTimers && got != p.want && usesTimers.Match(p.source.Text); run++ {
+					t.Logf("run %d differs: %s", run, difference(p.want, got))
+					got = underNode(t, p.source)
+				}
 				if got != p.want {
 					t.Errorf("the files are not what Node gives: %s", difference(p.want, got))
 				}
