@@ -186,12 +186,16 @@ func (u *unit) linkNative(ctx context.Context, job *toolchain.Job, output string
 }
 
 // linkStatic links some inputs with the C library and the unwinder.
+//
+// A static link usually takes crtbeginT.o, which registers .eh_frame with the unwinder. That sorts every
+// record at the first throw, and decodes one at each step of a search. With crtbegin.o the unwinder
+// searches .eh_frame_hdr, the linker's sorted index, as it does in a dynamic program.
 func linkStatic(ctx context.Context, job *toolchain.Job, target, output string, inputs []string) error {
 	root := toolchain.Find().Sysroot(target)
 	libc := func(name string) string { return filepath.Join(root.Libc, name) }
 	libgcc := func(name string) string { return filepath.Join(root.Libgcc, name) }
 	_, err := job.Run(ctx, toolchain.LLD, slices.Concat([]string{
-		"-static", "--eh-frame-hdr", libc("crt1.o"), libc("crti.o"), libgcc("crtbeginT.o"),
+		"-static", "--eh-frame-hdr", libc("crt1.o"), libc("crti.o"), libgcc("crtbegin.o"),
 	}, inputs, []string{
 		"--start-group", libgcc("libgcc.a"), libgcc("libgcc_eh.a"), libc("libc.a"), "--end-group",
 		libgcc("crtend.o"), libc("crtn.o"), "-o", output,
